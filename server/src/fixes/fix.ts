@@ -1,0 +1,53 @@
+import type { Span, TextFile } from '../workspace/text';
+
+export type FixId = 'use-increment' | 'shard-counter' | 'suppress';
+
+export type Fix = OfferedFix | RefusedFix;
+
+export interface OfferedFix {
+  kind: 'offered';
+  id: FixId;
+  title: string;
+  /** It changes where data lives, so it is always previewed and never preferred or part of fix-all. */
+  changesLayout: boolean;
+  plan(): FixPlan;
+}
+
+export interface RefusedFix {
+  kind: 'refused';
+  id: FixId;
+  title: string;
+  reason: string;
+}
+
+export interface FixPlan {
+  edits: FileEdit[];
+  /** None of these exists yet. */
+  newFiles: NewFile[];
+  /** What behaves differently afterwards, and what it costs. */
+  notes: string[];
+  /** In the order to deploy them. */
+  steps: DeployStep[];
+  undo?: string;
+}
+
+export interface FileEdit {
+  /** The text that the changes were computed for. */
+  file: TextFile;
+  /** Sorted, and never overlapping. */
+  changes: TextChange[];
+}
+
+export interface TextChange extends Span {
+  text: string;
+}
+
+export interface NewFile {
+  path: string;
+  text: string;
+}
+
+export interface DeployStep {
+  text: string;
+  code?: string;
+}
