@@ -1,6 +1,7 @@
 import type { Span, TextFile } from '../workspace/text';
 
-export type FixId = 'use-increment' | 'shard-counter' | 'suppress';
+export const FIX_IDS = ['use-increment', 'shard-counter', 'suppress'] as const;
+export type FixId = (typeof FIX_IDS)[number];
 
 export type Fix = OfferedFix | RefusedFix;
 
@@ -50,4 +51,14 @@ export interface NewFile {
 export interface DeployStep {
   text: string;
   code?: string;
+}
+
+/** Thrown by a fix that would not keep the program's results. The message is a sentence for the user. */
+export class Refusal extends Error {}
+
+export function applyChanges(text: string, changes: TextChange[]): string {
+  return changes.reduceRight(
+    (result, { start, end, text: added }) => result.slice(0, start) + added + result.slice(end),
+    text,
+  );
 }

@@ -1,0 +1,57 @@
+#!/usr/bin/env node
+import { Argument, Command, CommanderError, Option } from 'commander';
+import { description, version } from '../../../package.json';
+import { FIX_IDS } from '../fixes/fix';
+import { printable } from '../report/printable';
+import { Exit } from './exit';
+
+// Each command loads the engine only when it runs, so that --help and mistakes answer at once.
+const program = new Command('firebreak').description(description).version(version).exitOverride();
+
+program
+  .command('scan')
+  .description('report the findings in a folder')
+  .argument('[dir]', 'the folder to scan', '.')
+  .addOption(new Option('--format <format>', 'how to print them').choices(['pretty', 'json']).default('pretty'))
+  .addOption(
+    new Option('--fail-on <severity>', 'the least severity that gives exit code 1')
+      .choices(['info', 'warning', 'error', 'never'])
+      .default('warning'),
+  )
+  .action(async (dir, options) => {
+    process.exitCode = (await import('./scan')).scan(dir, options);
+  });
+
+program
+  .command('explain')
+  .description('show the derivation behind the rate of a write')
+  .argument('<file:line>', 'a write, a transaction or an index entry, in the project at the working directory')
+  .action(async (location) => {
+    process.exitCode = (await import('./explain')).explain(location);
+  });
+
+program
+  .command('fix')
+  .description('print the diff and the plan of a fix, or apply it')
+  .argument('<file:line>', 'a finding, in the project at the working directory')
+  .addArgument(new Argument('<fix-id>', 'the fix').choices(FIX_IDS))
+  .option('--write', 'change the files: all of them, or none')
+  .action(async (location, id, options) => {
+    process.exitCode = (await import('./fix')).fix(location, id, options);
+  });
+
+program
+  .command('lsp')
+  .description('run the language server')
+  .requiredOption('--stdio', 'talk over standard input and output')
+  .option('--clientProcessId <pid>', 'end when this process does')
+  .action(async () => (await import('../lsp/server')).startServer());
+
+// A closed pipe, as with `firebreak scan | head`, only means that the reader has seen enough.
+process.stdout.on('error', () => process.exit());
+
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CommanderError))
+    console.error(`firebreak: ${printable(error instanceof Error ? error.message : String(error))}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? Exit.done : Exit.couldNotRun;
+});

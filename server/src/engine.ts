@@ -1,0 +1,145 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Fix, FixId } from './fixes/fix';
+import { fixesFor, fixesForTransaction } from './fixes/fixes';
+import { suppress } from './fixes/suppress';
+import { Modules, type Progress } from './model/link/modules';
+import { buildModel, type Model } from './model/model';
+import type { Analysis, Finding } from './report/analysis';
+import type { RuleFinding } from './rules/finding';
+import { runRules } from './rules/run-rules';
+import { normalizePath } from './workspace/paths';
+import type { Place } from './workspace/text';
+import { Workspace } from './workspace/workspace';
+
+export { SUPPRESSION_REASON } from './fixes/suppress';
+export type { Analysis, Finding } from './report/analysis';
+export { WATCHED_FILES } from './workspace/file-kinds';
+export { normalizePath } from './workspace/paths';
+
+const SLICE_MILLISECONDS = 12;
+
+interface Result {
+  model: Model;
+  analysis: Analysis;
+  fixesOf(finding: RuleFinding): Fix[];
+}
+
+/** The analysis of one root folder. The command and the language server are both thin layers over this. */
+export class Engine {
+  readonly root: string;
+  private readonly workspace: Workspace;
+  private modules: Modules | undefined;
+  private run: { version: number; steps: Generator<Progress, Result>; result?: Result } | undefined;
+
+  /** With `openFilesOnly`, only texts given to `setText` are analysed. */
+  constructor(root: string, options?: { openFilesOnly?: boolean }) {
+    this.root = normalizePath(root);
+    this.workspace = new Workspace(this.root, options);
+  }
+
+  /** Unsaved text, which overrides the disk. */
+  setText(file: string, text: string): void {
+    this.workspace.setText(normalizePath(file), text);
+  }
+
+  clearText(file: string): void {
+    this.workspace.clearText(normalizePath(file));
+  }
+
+  /** A file or a folder was created, changed or deleted. */
+  changedOnDisk(path: string): void {
+    this.workspace.changedOnDisk(normalizePath(path));
+  }
+
+  /** Forgets everything that was read from disk. */
+  rescan(): void {
+    this.workspace.rescan();
+  }
+
+  /** The same object until something changes. */
+  analyze(): Analysis {
+    return this.finish().analysis;
+  }
+
+  /** Leaves room for other work. If an input changes meanwhile it starts again, keeping what still holds. */
+  async analyzeInSlices(
+    options: { signal?: AbortSignal; onProgress?(progress: Progress): void } = {},
+  ): Promise<Analysis> {
+    for (let sliceEnd = performance.now() + SLICE_MILLISECONDS; ;) {
+      options.signal?.throwIfAborted();
+      const step = this.step();
+      if ('analysis' in step) return step.analysis;
+      if (performance.now() < sliceEnd) continue;
+      options.onProgress?.(step);
+      await nextTurn();
+      sliceEnd = performance.now() + SLICE_MILLISECONDS;
+    }
+  }
+
+  /** The fixes, offered and refused, for the findings and the transactions on some lines. */
+  fixesAt(file: string, firstLine: number, lastLine = firstLine): { fix: Fix; finding?: Finding }[] {
+    const { model, analysis, fixesOf } = this.finish();
+    const path = normalizePath(file);
+    const isHere = ({ place }: { place: Place }): boolean =>
+      place.file === path && place.start.line >= firstLine && place.start.line <= lastLine;
+    const findings = analysis.findings.filter(isHere);
+    const others = model.transactions.filter(
+      (transaction) => isHere(transaction) && !findings.some((finding) => finding.transaction === transaction),
+    );
+    return [
+      ...findings.flatMap((finding) => fixesOf(finding).map((fix) => ({ fix, finding }))),
+      ...others.flatMap((transaction) => fixesForTransaction(transaction, model).map((fix) => ({ fix }))),
+      ...findings.flatMap((finding) => (finding.site ? [{ fix: suppress(finding, finding.site), finding }] : [])),
+    ];
+  }
+
+  private finish(): Result {
+    for (;;) {
+      const step = this.step();
+      if ('analysis' in step) return step;
+    }
+  }
+
+  private step(): Progress | Result {
+    const { version } = this.workspace;
+    const run = this.run?.version === version ? this.run : { version, steps: this.steps() };
+    if (run.result) return run.result;
+    // A generator that has thrown cannot go on, so the run is kept only once this step is through.
+    this.run = undefined;
+    const { done, value } = run.steps.next();
+    this.run = done ? { ...run, result: value } : run;
+    return value;
+  }
+
+  private *steps(): Generator<Progress, Result> {
+    if (this.modules?.layout !== this.workspace.layout()) this.modules = new Modules(this.workspace);
+    const model = yield* buildModel(this.modules);
+    const fixes = new Map<RuleFinding, Fix[]>();
+    const fixesOf = (finding: RuleFinding): Fix[] =>
+      fixes.get(finding) ?? fixes.set(finding, fixesFor(finding, model)).get(finding)!;
+
+    const findings = runRules(model).map((found): Finding => ({
+      ...found,
+      // Worked out only when asked for, which the editor does not do on each keystroke.
+      get fixes(): FixId[] {
+        return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' ? [fix.id] : []));
+      },
+    }));
+    const { layout, writes, transactions, indexEntries, skipped, partial } = model;
+    const analysis: Analysis = {
+      root: this.root,
+      usesFirestore: model.files.length + indexEntries.length > 0,
+      fileCount: layout.sources.length,
+      writes,
+      transactions,
+      indexEntries,
+      findings,
+      skipped,
+      partial,
+      configErrors: layout.configErrors,
+      textOf: (file) => layout.files.read(file),
+      covers: (file) => layout.sources.includes(file) || layout.firebase.indexFiles.some(({ path }) => path === file),
+    };
+    return { model, analysis, fixesOf };
+  }
+}

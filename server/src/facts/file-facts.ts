@@ -1,0 +1,30 @@
+import ts from 'typescript';
+import type { TextFile } from '../workspace/text';
+import { Builder } from './builder';
+import { findDirectives } from './directives';
+import { lowerStatements } from './lower-statement';
+import { bindSource, parseSource, syntaxErrors } from './parse';
+import type { FileFacts } from './terms';
+
+const cache = new WeakMap<TextFile, FileFacts>();
+
+/** Parses a file once per version of its text. The syntax tree is not kept. */
+export function factsOf(file: TextFile): FileFacts {
+  let facts = cache.get(file);
+  if (!facts) cache.set(file, (facts = extractFacts(file)));
+  return facts;
+}
+
+function extractFacts(file: TextFile): FileFacts {
+  const source = parseSource(file);
+  bindSource(source);
+  const builder = new Builder(source);
+  builder.body.steps = lowerStatements(builder, source.statements);
+
+  const [error] = syntaxErrors(source);
+  const syntaxError = error && {
+    span: { start: error.start, end: error.start + error.length },
+    message: ts.flattenDiagnosticMessageText(error.messageText, ' '),
+  };
+  return { file, body: builder.body, ...builder.collected, directives: findDirectives(source), syntaxError };
+}

@@ -1,0 +1,36 @@
+import ts from 'typescript';
+import type { Builder } from './builder';
+import { lowerExpression, makeCall } from './lower-expression';
+import type { Term } from './terms';
+
+const HANDLER_ATTRIBUTE = /^on([A-Z]\w*)$|^(action|formAction)$/;
+
+/** JSX. A handler attribute becomes a call that its event makes. */
+export function lowerMarkup(builder: Builder, root: ts.Node): Term {
+  const operands: Term[] = [];
+
+  function visit(node: ts.Node): void {
+    if (ts.isJsxOpeningLikeElement(node)) {
+      for (const attribute of node.attributes.properties) visitAttribute(attribute, node.tagName);
+    } else if (ts.isJsxExpression(node)) {
+      if (node.expression) operands.push(lowerExpression(builder, node.expression));
+    } else if (!ts.isJsxClosingElement(node)) {
+      node.forEachChild(visit);
+    }
+  }
+
+  function visitAttribute(attribute: ts.JsxAttributeLike, tag: ts.Node): void {
+    if (ts.isJsxSpreadAttribute(attribute)) return void operands.push(lowerExpression(builder, attribute.expression));
+    const { name, initializer } = attribute;
+    const match = ts.isIdentifier(name) && HANDLER_ATTRIBUTE.exec(name.text);
+    const handler = match && initializer && ts.isJsxExpression(initializer) && initializer.expression;
+    if (!match || !handler) return initializer && visit(initializer);
+    const call = makeCall(builder, attribute, lowerExpression(builder, handler), []);
+    call.binding = { event: match[1]?.toLowerCase() ?? 'submit', tag: tag.getText(builder.source) };
+    call.nameSpan = builder.span(name);
+    operands.push(call);
+  }
+
+  visit(root);
+  return builder.operation(builder.span(root), 'markup', operands);
+}

@@ -1,0 +1,113 @@
+import type { Span } from '../workspace/text';
+import type { Call, Enclosure, FunctionTerm, Step, Term, Variable } from './terms';
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** With the parentheses, casts and `await` around it. */
+export function outerSpan(term: Term): Span {
+  return term.outer ?? term;
+}
+
+/** Outermost first. */
+export function enclosuresOf(term: Term): Enclosure[] {
+  const enclosures: Enclosure[] = [];
+  for (let one = term.enclosure; one; one = one.outer) enclosures.unshift(one);
+  return enclosures;
+}
+
+/** Whether two terms of one function lie in different arms of one decision. */
+export function areExclusive(a: Term, b: Term): boolean {
+  const armsOfA = enclosuresOf(a).filter((enclosure) => enclosure.kind === 'branch');
+  return enclosuresOf(b).some(
+    (one) => one.kind === 'branch' && armsOfA.some((other) => other.decision === one.decision && other.arm !== one.arm),
+  );
+}
+
+export function isInCatch(term: Term): boolean {
+  const isCatchCallback = term.owner.parent?.kind === 'call' && term.owner.parent.name === 'catch';
+  return (
+    isCatchCallback ||
+    enclosuresOf(term).some((one) => one.kind === 'branch' && one.decision.form === 'try' && one.arm === 1)
+  );
+}
+
+export function isModuleBody(fn: FunctionTerm): boolean {
+  return fn.owner === fn;
+}
+
+export function stepOf(term: Term): Step | undefined {
+  let { parent } = term;
+  while (parent && parent.kind !== 'step') parent = parent.parent;
+  return parent;
+}
+
+/** The value of a variable that is defined once and never changed. */
+export function soleValue(variable: Variable | undefined): Term | undefined {
+  return variable?.definitions.length === 1 && !variable.mutations.length ? variable.definitions[0]!.value : undefined;
+}
+
+/** Looks through variables that only give a name to another term. */
+export function throughNames(term: Term): Term {
+  const seen = new Set<Term>();
+  for (
+    let value: Term | undefined = term;
+    value && !seen.has(value);
+    value = value.kind === 'name' ? soleValue(value.variable) : undefined
+  ) {
+    seen.add((term = value));
+  }
+  return term;
+}
+
+/** The call `term.name(...)`, if that is how the term is used. */
+export function methodCallOn(term: Term): Call | undefined {
+  const member = term.parent;
+  if (member?.kind !== 'member' || member.object !== term) return undefined;
+  return member.parent?.kind === 'call' && member.parent.callee === member ? member.parent : undefined;
+}
+
+export function receiverOf(call: Call): Term | undefined {
+  return call.callee.kind === 'member' ? call.callee.object : undefined;
+}
+
+export function isLiteral(term: Term | undefined, value: unknown): boolean {
+  return term?.kind === 'literal' && term.value === value;
+}
+
+/** The terms that a term's value is computed from. A function's body is not among them. */
+export function childrenOf(term: Term): Term[] {
+  switch (term.kind) {
+    case 'member':
+      return term.key ? [term.object, term.key] : [term.object];
+    case 'call':
+      return [term.callee, ...term.args];
+    case 'operation':
+      return term.operands;
+    case 'object':
+      return term.entries.flatMap((entry) => (entry.key ? [entry.key, entry.value] : [entry.value]));
+    case 'list':
+      return term.items;
+    case 'element':
+      return [term.list];
+    case 'definition':
+      return term.target ? [term.target, term.value] : [term.value];
+    default:
+      return [];
+  }
+}
+
+export function someWithin(term: Term, test: (term: Term) => boolean): boolean {
+  return test(term) || childrenOf(term).some((child) => someWithin(child, test));
+}
+
+/** Every term whose value may depend on the given ones: upward through expressions, and onward through variables. */
+export function dependentsOf(sources: Term[]): Set<Term> {
+  const found = new Set(sources);
+  for (const term of found) {
+    if (term.parent && term.parent.kind !== 'step') found.add(term.parent);
+    if (term.kind === 'definition') for (const reference of term.variable?.references ?? []) found.add(reference);
+  }
+  return found;
+}

@@ -1,0 +1,100 @@
+import { functionFor, sdkOfModule, type Sdk, type Versions } from '../../model/sdk';
+import type { Trace } from '../../model/trace/traces';
+import type { Packages } from '../../workspace/packages';
+import type { Span } from '../../workspace/text';
+import { Refusal } from '../fix';
+import { where, type FileEditor } from './file-editor';
+
+export interface WriteCode {
+  method: string;
+  reference: string;
+  args: string[];
+}
+
+/** Writes Firestore calls at one place, in the flavour of the SDK that is used there. */
+export class Dialect {
+  readonly sdk: Sdk;
+  /** The specifier that the SDK's functions are imported by. */
+  readonly module: string;
+  private readonly editor: FileEditor;
+  private readonly at: Span;
+  private readonly packages: Packages;
+
+  constructor(editor: FileEditor, { sdk, sdkModule, site }: Trace, packages: Packages) {
+    if (!sdk) throw new Refusal(`It is not clear which Firestore SDK ${where(site.facts, site.call)} uses.`);
+    this.editor = editor;
+    this.sdk = sdk;
+    this.module = sdkModule ?? '';
+    this.at = site.call;
+    this.packages = packages;
+  }
+
+  /** Whether every version that the package accepts has a feature. */
+  has(feature: { since: Versions } | undefined): boolean {
+    return (
+      !!feature &&
+      !Object.entries(feature.since).some(([name, version]) =>
+        this.packages.allowsOlder(this.editor.file.path, name, version),
+      )
+    );
+  }
+
+  transform(name: string): string {
+    return this.sdk.style === 'functions' ? this.sdkFunction(name) : `${this.fieldValue()}.${name}`;
+  }
+
+  /** `reference` must be safe to put a dot after. */
+  write({ method, reference, args }: WriteCode): string {
+    return this.sdk.style === 'functions'
+      ? `${this.sdkFunction(functionFor(method))}(${[reference, ...args].join(', ')})`
+      : `${reference}.${method}(${args.join(', ')})`;
+  }
+
+  /** `lineBreak` goes before each call of the chain. */
+  batch(database: string, writes: WriteCode[], lineBreak: string): string {
+    const start =
+      this.sdk.style === 'functions'
+        ? `${this.sdkFunction('writeBatch')}(${database})`
+        : `${database}${lineBreak}.batch()`;
+    return [start, ...writes.map(chainedWrite), '.commit()'].join(lineBreak);
+  }
+
+  private sdkFunction(name: string): string {
+    return this.editor.imported(this.module, name, this.at);
+  }
+
+  private fieldValue(): string {
+    const { editor, at, sdk } = this;
+    const isOurs = (module: string): boolean => sdkOfModule(module, 'chained')?.namespace?.name === sdk.namespace?.name;
+    const bindings = editor.bindingsAt(at).filter((binding) => isOurs(binding.module));
+    const named = (name: string | undefined): string | undefined =>
+      bindings.find((binding) => binding.name === name)?.variable.name;
+    const path = [...(sdk.namespace?.path ?? []), 'FieldValue'];
+
+    const alias = editor.facts.variables.find(
+      (variable) => variable.name === 'FieldValue' && editor.isVisible(variable, at),
+    );
+    if (alias || named('FieldValue')) return named('FieldValue') ?? 'FieldValue';
+    if (named('firestore')) return `${named('firestore')}.FieldValue`;
+    const whole = bindings.find(
+      ({ name, module }) =>
+        (name === undefined || name === 'default') &&
+        (module === sdk.classes?.module || !path[1] || !/firestore$/.test(module)),
+    );
+    if (whole)
+      return [whole.variable.name, ...(whole.module === sdk.classes?.module ? ['FieldValue'] : path)].join('.');
+    if (sdk.classes && this.has(sdk.classes)) return editor.imported(sdk.classes.module, 'FieldValue', at);
+
+    const { name, module } = sdk.namespace!;
+    const isGlobal = this.module === '' && sdk.side === 'client';
+    const root = isGlobal
+      ? name
+      : editor.imported(/^firebase(\/app)?$/.test(this.module) ? this.module : module, 'default', at, name);
+    return [root, ...path].join('.');
+  }
+}
+
+/** A write on a batch or a transaction, from its dot on. */
+export function chainedWrite({ method, reference, args }: WriteCode): string {
+  return `.${method}(${[reference, ...args].join(', ')})`;
+}

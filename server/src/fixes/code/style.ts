@@ -1,0 +1,54 @@
+import { isTypeScript } from '../../facts/parse';
+import type { FileFacts } from '../../facts/terms';
+import type { TextFile } from '../../workspace/text';
+
+/** How a file's author writes. */
+export interface Style {
+  quote: string;
+  semicolon: string;
+  indent: string;
+  newline: string;
+  isTyped: boolean;
+  /** `script` is a classic browser script, which can import nothing. */
+  modules: 'esm' | 'commonjs' | 'script';
+}
+
+export function styleOf({ file, body, modules, exports }: FileFacts): Style {
+  const { text } = file;
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const statements = body.steps.filter((step) => step.form === 'declaration' || step.form === 'expression');
+  const isEsm = /^\s*(import[\s{*'"]|export\s)/m.test(text);
+  return {
+    quote: count(/(?:[(,]|from)\s*"/g) > count(/(?:[(,]|from)\s*'/g) ? '"' : "'",
+    semicolon: statements.some((step) => text[step.end - 1] === ';') || /;\s*$/m.test(text) ? ';' : '',
+    indent: /[{(]\r?\n(?:\r?\n)*(\t| +)\S/.exec(text.slice(Math.max(0, text.search(/^\S.*[{(]\r?$/m))))?.[1] ?? '  ',
+    newline: /\r\n/.test(text) ? '\r\n' : '\n',
+    isTyped: isTypeScript(file),
+    modules: isEsm ? 'esm' : modules.length || exports.size ? 'commonjs' : 'script',
+  };
+}
+
+export function quoted(value: string | number, { quote }: Style): string {
+  if (typeof value === 'number') return String(value);
+  return quote + JSON.stringify(value).slice(1, -1).replaceAll('\\"', '"').replaceAll(quote, `\\${quote}`) + quote;
+}
+
+/** Turns code written with single quotes, semicolons, two spaces and LF into the author's style. */
+export function restyled(code: string, style: Style): string {
+  const restyleLine = (line: string): string =>
+    /^\s*(\/?\*|\/\/)/.test(line) ? line : line.replaceAll("'", style.quote).replace(/;$/, style.semicolon);
+  return code
+    .split('\n')
+    .map((line) => restyleLine(line).replace(/^( {2})+/, (spaces) => style.indent.repeat(spaces.length / 2)))
+    .join(style.newline);
+}
+
+export function indentAt(file: TextFile, offset: number): string {
+  return /^[ \t]*/.exec(file.lineText(file.position(offset).line))![0];
+}
+
+/** Moves the continuation lines of copied code. A template literal's lines are its value, so they stay. */
+export function reindented(code: string, from: string, to: string): string {
+  const hasLongTemplate = code.split('`').some((part, index) => index % 2 === 1 && part.includes('\n'));
+  return hasLongTemplate ? code : code.replaceAll(`\n${from}`, `\n${to}`);
+}

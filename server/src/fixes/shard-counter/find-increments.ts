@@ -1,0 +1,167 @@
+import { enclosuresOf, methodCallOn, someWithin, throughNames } from '../../facts/navigate';
+import type { Call, Entry, ObjectTerm, Step, Term } from '../../facts/terms';
+import type { Model } from '../../model/model';
+import type { Flow } from '../../model/rates/flows';
+import { WRITE_NAMES } from '../../model/sdk';
+import { collectionsKey, mayOverlap, pathKey } from '../../model/trace/paths';
+import { siteKey, sitesFrom, type Site, type WriteTrace } from '../../model/trace/traces';
+import type { Span } from '../../workspace/text';
+import { where } from '../code/file-editor';
+import { isResultUsed } from '../code/syntax';
+import { Refusal } from '../fix';
+import { isCounter, mayHold, type Counter } from './counter';
+
+/** A call that increments the counter. */
+export interface Increment {
+  trace: WriteTrace;
+  flows: Flow[];
+  reference: Term;
+  /** The transform. */
+  value: Term;
+  /** Set when the call writes other fields too. */
+  siblings?: { payload: ObjectTerm; entry: Entry };
+}
+
+const NOT_FOUND = /not[-_ ]?found|no document|code\s*[!=]==?\s*5\b/i;
+
+/** Every increment of the counter. It refuses if anything else writes the field. */
+export function findIncrements(counter: Counter, model: Model): Increment[] {
+  const flows = model.writes.flatMap((write) => (write.isEcho ? [] : write.flows));
+  const bySite = new Map<string, Increment>();
+  for (const flow of flows) {
+    const { trace } = flow.linked;
+    if (!mayOverlap(trace.path, counter.path) || !increments(flow, counter)) continue;
+    checkCanMove(trace, counter, model);
+    const key = siteKey(trace.site);
+    bySite.set(key, {
+      ...(bySite.get(key) ?? partsOf(trace, counter)),
+      flows: [...(bySite.get(key)?.flows ?? []), flow],
+    });
+  }
+  const generic = flows.find((flow) => bySite.get(siteKey(flow.linked.trace.site))?.flows.includes(flow) === false);
+  if (generic)
+    throw new Refusal(
+      `${at(generic.linked.trace.site)} also makes writes that are not this increment, so it cannot be sent to a shard.`,
+    );
+  return [...bySite.values()];
+}
+
+export function at({ facts, call }: Site): string {
+  return where(facts, call.nameSpan);
+}
+
+/** False for a write that leaves the counter alone. */
+function increments({ linked: { trace }, sharing }: Flow, counter: Counter): boolean {
+  const { op, payload, site } = trace;
+  const { label } = counter;
+  if (sharing.kind === 'fresh') return false;
+  if (op === 'delete') {
+    const isReused = counter.path.segments.every((segment) => segment.kind === 'constant');
+    if (isReused)
+      throw new Refusal(`${at(site)} deletes the document, which resets ${label} but would leave its shards.`);
+    return false;
+  }
+  if (op === 'set' && !payload.merges)
+    throw new Refusal(`${at(site)} overwrites the whole document, which resets ${label} but would leave its shards.`);
+  if (payload.isOpen) throw new Refusal(`${at(site)} writes fields that are not in view, and may assign ${label}.`);
+
+  const touching = payload.fields.filter((field) => mayHold(field.replaces, counter));
+  const isPlain = touching.every(
+    (field) => isCounter(field.replaces, counter) && field.transform === 'increment' && field.isAlwaysTransform,
+  );
+  if (!isPlain) throw new Refusal(`${at(site)} assigns ${label}, which would not reach its shards.`);
+  return touching.length > 0;
+}
+
+function checkCanMove(trace: WriteTrace, counter: Counter, { reads }: Model): void {
+  const { site, path, transaction } = trace;
+  const isWider =
+    pathKey(path) !== pathKey(counter.path) &&
+    path.segments.some(
+      (segment, index) => segment.kind !== 'constant' && counter.path.segments[index]?.kind === 'constant',
+    );
+  if (collectionsKey(path) !== collectionsKey(counter.path) || isWider)
+    throw new Refusal(`${at(site)} increments ${counter.label} on a path that may or may not be this one.`);
+  if (path.hasConverter && trace.op === 'set')
+    throw new Refusal(`${at(site)} writes through a converter, which may rename or scale ${counter.label}.`);
+  if (
+    transaction &&
+    reads.some((read) => read.transaction?.call === transaction.call && read.through && mayOverlap(read.path, path))
+  ) {
+    throw new Refusal(
+      `The transaction at ${at(transaction)} reads the document anyway, to decide something. Shards would hide the count from it.`,
+    );
+  }
+  const handled = trace.op === 'update' && sitesFrom(trace, 0).find(actsOnNotFound);
+  if (handled)
+    throw new Refusal(
+      `The code around ${at(handled)} acts on a not-found error, which a write to a shard never gives.`,
+    );
+}
+
+function actsOnNotFound({ facts, call }: Site): boolean {
+  const handlers: Span[] = [];
+  for (let next = methodCallOn(call); next; next = methodCallOn(next))
+    handlers.push(...next.args.slice(next.name === 'catch' ? 0 : 1).map(throughNames));
+  const tries = enclosuresOf(call).flatMap((one) =>
+    one.kind === 'branch' && one.decision.form === 'try' && one.arm === 0 ? [one.decision] : [],
+  );
+  const visit = (step: Step): void => {
+    const isCaught = step.terms.some((term) =>
+      enclosuresOf(term).some((one) => one.kind === 'branch' && one.arm === 1 && tries.includes(one.decision)),
+    );
+    if (isCaught) handlers.push(step);
+    else [...step.body, ...(step.otherwise ?? [])].forEach(visit);
+  };
+  if (tries.length) call.owner.steps.forEach(visit);
+  const writesAgain = (span: Span): boolean =>
+    facts.calls.some((one) => one.start >= span.start && one.end <= span.end && WRITE_NAMES.includes(one.name ?? ''));
+  return handlers.some((span) => NOT_FOUND.test(facts.file.slice(span)) || writesAgain(span));
+}
+
+function partsOf(trace: WriteTrace, counter: Counter): Omit<Increment, 'flows'> {
+  const { site, through, sdk, payload } = trace;
+  const { call } = site;
+  const takesReference = !!through || sdk?.style === 'functions';
+  const reference = takesReference ? call.args[0] : call.callee.kind === 'member' ? call.callee.object : undefined;
+  const [data, second, third] = call.args.slice(Number(takesReference));
+  const entry = payload.fields.find((field) => isCounter(field.path, counter))?.source?.entry;
+  const refuse = (why: string): never => {
+    throw new Refusal(`${at(site)} ${why}`);
+  };
+
+  if (!reference || !data) return refuse('takes its arguments from a spread.');
+  if (sdk?.side === 'server' && !through && isResultRead(call))
+    refuse('uses the result of the write, which would be that of the shard.');
+  if (!entry && data.kind === 'literal' && second && !third) return { trace, reference, value: second };
+  const top = data.kind === 'object' ? data.entries.find((one) => soleLeaf(one) === entry) : undefined;
+  if (data.kind !== 'object' || !top || !entry)
+    return refuse(`builds its data away from the call. Write ${counter.label} directly in the call's object first.`);
+  if (second && (trace.op === 'update' || /mergeFields/.test(site.facts.file.slice(throughNames(second)))))
+    refuse('has a precondition or a field mask, which a shard cannot share.');
+  if (data.entries.length === 1) return { trace, reference, value: entry.value };
+
+  const isRepeatable = (term: Term): boolean =>
+    !someWithin(
+      term,
+      (part) =>
+        part.kind === 'definition' ||
+        !!part.awaited ||
+        (part.kind === 'call' && !['doc', 'collection', 'firestore', 'getFirestore'].includes(part.name ?? '')),
+    );
+  if (!isRepeatable(reference))
+    refuse(
+      'writes other fields too, and its reference would be worked out twice. Put the reference in a variable first.',
+    );
+  if (through === 'bulk') refuse('writes other fields too, and a bulk writer cannot keep two writes together.');
+  return { trace, reference, value: entry.value, siblings: { payload: data, entry: top } };
+}
+
+/** Returning a write's promise is the usual way to make a function wait for it. */
+function isResultRead(call: Call): boolean {
+  return isResultUsed(call) && call.parent?.kind !== 'step' && call.parent?.kind !== 'list';
+}
+
+function soleLeaf(entry: Entry): Entry {
+  return entry.value.kind === 'object' && entry.value.entries.length === 1 ? soleLeaf(entry.value.entries[0]!) : entry;
+}

@@ -1,0 +1,137 @@
+import type { Call, Term } from '../../facts/terms';
+import { ancestry, constructorFrame } from './classes';
+import { evaluate, evaluateList } from './evaluate';
+import { eventEntry } from './entry-points';
+import { callByShape, callHandleMethod, callSdkFunction } from './firestore-calls';
+import { enter, type Frame } from './frame';
+import { callBuiltInMethod, callLibrary, wrappedBy } from './library-calls';
+import { memberOf, unwrapExports } from './members';
+import { gives, type How, type Invocation, type Outcome, type Run } from './outcome';
+import {
+  choice,
+  isHandle,
+  once,
+  opaque,
+  optionsOf,
+  UNDEFINED,
+  type ClassValue,
+  type Closure,
+  type Instance,
+  type Lazy,
+  type Value,
+} from './values';
+
+const MAX_RESULT_DEPTH = 24;
+
+export function interpretCall(call: Call, frame: Frame): Outcome {
+  let outcome = frame.outcomes.get(call);
+  if (!outcome) {
+    frame.outcomes.set(call, gives(opaque(call.name ?? '')));
+    frame.outcomes.set(call, (outcome = interpret(call, frame)));
+  }
+  return outcome;
+}
+
+/** What a run of a function returns. */
+export function resultOf(frame: Frame): Value {
+  const { fn, session } = frame;
+  let isRecursive = false;
+  for (let outer = frame.caller?.frame; outer; outer = outer.caller?.frame) isRecursive ||= outer.fn === fn;
+  if (isRecursive || frame.depth > MAX_RESULT_DEPTH || session.fuel-- <= 0) return opaque(fn.name ?? '');
+  return fn.returns.length ? choice(fn.returns.map((term) => evaluate(term, frame))) : UNDEFINED;
+}
+
+/** The runs that follow when a callback, which may be one of several or wrapped by a library, is called. */
+export function runsOf(
+  callback: Lazy | undefined,
+  args: Lazy[] | undefined,
+  how: How,
+  { call, frame }: Invocation,
+): Run[] {
+  return closuresIn(callback?.() ?? UNDEFINED, frame).map((closure) => ({
+    closure,
+    how,
+    frame: enter(closure, args, { call, frame }),
+  }));
+}
+
+export function closuresIn(value: Value, frame: Frame): Closure[] {
+  return optionsOf(unwrapExports(value, frame)).flatMap((option) =>
+    option.kind === 'closure' ? [option] : option.kind === 'opaque' ? wrappedBy(option) : [],
+  );
+}
+
+/** One of several outcomes will happen. */
+export function combine(outcomes: Outcome[]): Outcome {
+  if (outcomes.length === 1) return outcomes[0]!;
+  return {
+    value: once(() => choice(outcomes.map((outcome) => outcome.value()))),
+    effects: outcomes.flatMap((outcome) => outcome.effects ?? []),
+    runs: once(() => outcomes.flatMap((outcome) => outcome.runs?.() ?? [])),
+  };
+}
+
+function interpret(call: Call, frame: Frame): Outcome {
+  const { items: args } = evaluateList(call.args, frame);
+  const isSpread = (term: Term): boolean => term.kind === 'operation' && term.operator === '...';
+  const invocation: Invocation = { call, frame, args, terms: call.args.some(isSpread) ? [] : call.args };
+  const { callee, binding } = call;
+
+  if (binding)
+    return {
+      value: () => UNDEFINED,
+      runs: once(() =>
+        runsOf(() => evaluate(callee, frame), undefined, eventEntry(binding.event, binding.tag), invocation),
+      ),
+    };
+  if (callee.kind === 'this') return gives(UNDEFINED);
+  if (callee.kind !== 'member' || callee.name === undefined) return callValue(evaluate(callee, frame), invocation);
+
+  const { name } = callee;
+  const receivers = mostTelling(optionsOf(evaluate(callee.object, frame)));
+  return combine(receivers.map((receiver) => callMethod(receiver, name, invocation)));
+}
+
+/** A handle says more than an unknown value that might be the same thing. */
+function mostTelling(options: Value[]): Value[] {
+  return options.some(isHandle) ? options.filter(isHandle) : options;
+}
+
+function callMethod(receiver: Value, name: string, invocation: Invocation): Outcome {
+  const known =
+    (isHandle(receiver) ? callHandleMethod(receiver, name, invocation) : undefined) ??
+    callBuiltInMethod(receiver, name, invocation);
+  if (known) return known;
+  const method = memberOf(receiver, name, invocation.frame, invocation.call.callee);
+  if (receiver.kind !== 'opaque' || method.kind !== 'opaque') return callValue(method, invocation);
+  return (
+    callSdkFunction(method, invocation) ?? callByShape(receiver, name, invocation) ?? callLibrary(method, invocation)
+  );
+}
+
+function callValue(callee: Value, invocation: Invocation): Outcome {
+  const { call, frame, args } = invocation;
+  return combine(
+    optionsOf(unwrapExports(callee, frame)).map((option) => {
+      if (option.kind === 'class') return construct(option, invocation);
+      if (option.kind === 'opaque') return callSdkFunction(option, invocation) ?? callLibrary(option, invocation);
+      if (option.kind !== 'closure') return gives(option === UNDEFINED ? UNDEFINED : opaque(call.name ?? ''));
+      const run: Run = { closure: option, frame: enter(option, args, { call, frame }), how: { kind: 'call' } };
+      return { value: once(() => resultOf(run.frame)), runs: () => [run] };
+    }),
+  );
+}
+
+function construct(of: ClassValue, { call, frame, args }: Invocation): Outcome {
+  const instance: Instance = { kind: 'instance', of, args, constructors: new Map() };
+  const runs = (): Run[] =>
+    ancestry(of).map((owner) => {
+      const run = Object.assign(constructorFrame(instance, owner), { caller: { call, frame }, depth: frame.depth + 1 });
+      return {
+        frame: run,
+        closure: { kind: 'closure', fn: run.fn, scope: owner.scope, self: instance },
+        how: { kind: 'call' },
+      };
+    });
+  return { value: () => instance, runs: once(runs) };
+}

@@ -1,0 +1,95 @@
+import type { ClassTerm, FunctionTerm, Term, This } from '../../facts/terms';
+import { resultOf } from './calls';
+import { evaluate, evaluateList } from './evaluate';
+import { enter, scopesOf, type Frame } from './frame';
+import { unwrapExports } from './members';
+import { opaque, type ClassValue, type Instance, type Value } from './values';
+import { valueOfVariable } from './variables';
+
+const MAX_ANCESTORS = 16;
+const openInstances = new WeakMap<ClassValue, Instance>();
+const unknownSelves = new WeakMap<Frame, Value>();
+
+/** An instance whose constructor arguments are not known, such as an injected service. */
+export function openInstance(of: ClassValue): Instance {
+  let instance = openInstances.get(of);
+  if (!instance) openInstances.set(of, (instance = { kind: 'instance', of, constructors: new Map() }));
+  return instance;
+}
+
+/** A run of a function whose caller is not known. */
+export function openFrame(fn: FunctionTerm, scope: Frame): Frame {
+  const holder = fn.memberOf ?? (fn.parent?.kind === 'object' ? fn.parent : undefined);
+  const inherited = fn.memberOf && scope.self?.kind === 'instance' ? scope.self : undefined;
+  const held = holder && evaluate(holder, scope);
+  const self = inherited ?? (held?.kind === 'class' ? openInstance(held) : held);
+  if (self?.kind === 'instance' && fn.memberOf?.construct === fn) return constructorFrame(self, self.of);
+  return enter({ kind: 'closure', fn, scope, self }, undefined);
+}
+
+export function selfOf(frame: Frame, term: This): Value {
+  const method = [...scopesOf(frame)].find((scope) => !scope.fn.isArrow) ?? frame;
+  if (method.self && (!term.isSuper || method.self.kind === 'instance')) return method.self;
+  if (!unknownSelves.has(method)) unknownSelves.set(method, opaque('this'));
+  return unknownSelves.get(method)!;
+}
+
+export function memberOfInstance(instance: Instance, name: string, use: Term | undefined): Value | undefined {
+  const classes = ancestry(instance.of);
+  const below =
+    use?.kind === 'member' && use.object.kind === 'this' && use.object.isSuper ? enclosingClass(use.owner) : undefined;
+  for (const owner of classes.slice(classes.findIndex((one) => one.term === below) + 1)) {
+    const variable = owner.term.members.get(name);
+    if (!variable) continue;
+    const value = valueOfVariable(variable, constructorFrame(instance, owner));
+    // An abstract field, or one that a framework fills in.
+    if (value.kind === 'constant' && (value.value ?? '') === '') continue;
+    if (value.kind !== 'closure' || !value.fn.memberOf) return value;
+    const method = { ...value, self: instance };
+    return value.fn.isGetter ? resultOf(enter(method, [], undefined)) : method;
+  }
+  return unknownMember(instance, name);
+}
+
+/** The run of one class's constructor for this instance, with the arguments that `new` or `super` gave it. */
+export function constructorFrame(instance: Instance, owner: ClassValue): Frame {
+  let frame = instance.constructors.get(owner.term);
+  if (frame) return frame;
+  frame = enter({ kind: 'closure', fn: owner.term.construct, scope: owner.scope, self: instance }, instance.args);
+  instance.constructors.set(owner.term, frame);
+
+  const classes = ancestry(instance.of);
+  const derived = classes[classes.findIndex((one) => one.term === owner.term) - 1];
+  if (derived) {
+    const derivedFrame = constructorFrame(instance, derived);
+    const superCall = derived.term.construct.calls.find(({ callee }) => callee.kind === 'this' && callee.isSuper);
+    frame.args = superCall ? evaluateList(superCall.args, derivedFrame).items : derivedFrame.args;
+  }
+  return frame;
+}
+
+/** The class itself, then each base class that is in the workspace. */
+export function ancestry(of: ClassValue): ClassValue[] {
+  const classes = [of];
+  for (const { term, scope } of classes) {
+    const base = term.base && unwrapExports(evaluate(term.base, scope), scope);
+    if (base?.kind === 'class' && classes.length < MAX_ANCESTORS) classes.push(base);
+  }
+  return classes;
+}
+
+function unknownMember(instance: Instance, name: string): Value {
+  const frame = constructorFrame(instance, instance.of);
+  if (!unknownSelves.has(frame)) unknownSelves.set(frame, opaque('this'));
+  const self = unknownSelves.get(frame)!;
+  return {
+    kind: 'opaque',
+    id: `${self.kind === 'opaque' ? self.id : ''}.${name}`,
+    name,
+    origin: { from: 'member', object: self },
+  };
+}
+
+function enclosingClass(fn: FunctionTerm): ClassTerm | undefined {
+  return fn.memberOf ?? (fn.owner === fn ? undefined : enclosingClass(fn.owner));
+}

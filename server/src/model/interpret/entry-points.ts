@@ -1,0 +1,60 @@
+import * as names from '../known-names';
+import { runsOf } from './calls';
+import { withOpenRest } from './library-calls';
+import type { How, Invocation, Pace, Run } from './outcome';
+import { secondsBetweenRuns } from './schedule';
+import { numberOf, opaque, stringOf, type Lazy, type Opaque } from './values';
+
+const FRAME_SECONDS = 1 / 60;
+
+export type EntryHow = Extract<How, { kind: 'entry' }>;
+
+export function entry(label: string, pace: Pace): EntryHow {
+  return { kind: 'entry', label, pace };
+}
+
+export function eventEntry(event: string, tag = ''): EntryHow {
+  const name = event.toLowerCase();
+  const isInput = names.INPUT_EVENTS.has(name) || (name === 'change' && names.TEXT_FIELD_TAGS.has(tag));
+  const kind = isInput ? 'input' : names.VIEW_EVENTS.has(name) ? 'view' : 'action';
+  return entry(`the ${name} event`, { kind });
+}
+
+export function routeEntry(method: string): EntryHow {
+  const name = method.toUpperCase();
+  return entry(`a ${name} route`, { kind: name === 'GET' ? 'view' : 'action' });
+}
+
+export function scheduleEntry(schedule: string | undefined): EntryHow {
+  const seconds = schedule === undefined ? undefined : secondsBetweenRuns(schedule);
+  return entry(schedule === undefined ? 'a schedule' : `the schedule "${schedule}"`, { kind: 'schedule', seconds });
+}
+
+/** The runs that a library call arranges for later, if it is a known way to do so. */
+export function entryPoint(callee: Opaque, invocation: Invocation): Run[] | undefined {
+  const { name, module } = callee;
+  const { args } = invocation;
+  const start = (callback: Lazy | undefined, how: How): Run[] =>
+    runsOf(callback, withOpenRest([() => opaque('', { from: 'callback', callee }, module)]), how, invocation);
+  const seconds = (): number | undefined => {
+    const milliseconds = numberOf(args[1]?.());
+    return milliseconds === undefined ? undefined : milliseconds / 1000;
+  };
+
+  if (module !== undefined) {
+    if (names.INTERVAL_CALLS.has(name)) return start(args[0], entry('a timer', { kind: 'timer', seconds: seconds() }));
+    if (name === 'setTimeout') return start(args[0], { kind: 'delay', seconds: seconds() });
+    if (name === 'requestAnimationFrame') return start(args[0], { kind: 'delay', seconds: FRAME_SECONDS });
+    if (names.MOUNT_CALLS.has(name)) return start(args[0], entry(`a mount (${name})`, { kind: 'view' }));
+    if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(stringOf(args[0]!())));
+  }
+  const isListen = names.LISTEN_METHODS.has(name);
+  if (!args.length || !(isListen || names.ROUTE_METHODS.has(name))) return undefined;
+  const first = stringOf(args[0]!());
+  if (isListen)
+    return args.length > 1
+      ? args.slice(1).flatMap((arg) => start(arg, eventEntry(first ?? 'listened-for')))
+      : undefined;
+  const isRoute = names.ROUTER_MODULES.test(module ?? '') || (first?.startsWith('/') && args.length > 1);
+  return isRoute ? args.flatMap((arg) => start(arg, routeEntry(name))) : undefined;
+}

@@ -1,0 +1,181 @@
+import type { Member, ObjectTerm, Operation, Parameter, Term } from '../../facts/terms';
+import { GLOBAL_OBJECTS } from '../known-names';
+import { interpretCall } from './calls';
+import { selfOf } from './classes';
+import type { Frame } from './frame';
+import { elementOf, importModule, memberAt, memberOf } from './members';
+import { declaredAs } from './types';
+import {
+  choice,
+  computed,
+  constant,
+  GLOBAL,
+  numberOf,
+  opaque,
+  optionsOf,
+  text,
+  UNDEFINED,
+  type Lazy,
+  type ListValue,
+  type Property,
+  type Value,
+} from './values';
+import { valueOfVariable } from './variables';
+
+const ARITHMETIC: Record<string, ((a: number, b: number) => number) | undefined> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '**': (a, b) => a ** b,
+};
+
+export function evaluate(term: Term, frame: Frame): Value {
+  if (term.kind === 'literal') return constant(term.value);
+  let value = frame.values.get(term);
+  if (!value) {
+    // A term that needs its own value sees this instead.
+    frame.values.set(term, opaque(''));
+    frame.values.set(term, (value = compute(term, frame)));
+  }
+  return value;
+}
+
+export function lazily(term: Term, frame: Frame): Lazy {
+  return () => evaluate(term, frame);
+}
+
+/** Whether a test is certain to pass or to fail. */
+export function truthOf(test: Term, frame: Frame): boolean | undefined {
+  if (test.kind === 'operation' && test.operator === '!') {
+    const truth = truthOf(test.operands[0]!, frame);
+    return truth === undefined ? undefined : !truth;
+  }
+  // Only an argument is certain: a variable may be set somewhere that is not followed.
+  const definitions = test.kind === 'name' ? test.variable?.definitions : undefined;
+  if (definitions?.length !== 1 || definitions[0]!.value.kind !== 'parameter') return undefined;
+  const value = evaluate(test, frame);
+  if (value.kind === 'writer') return value.madeBy && true;
+  return value === UNDEFINED ? false : undefined;
+}
+
+function compute(term: Exclude<Term, { kind: 'literal' }>, frame: Frame): Value {
+  switch (term.kind) {
+    case 'name':
+      return term.variable ? valueOfVariable(term.variable, frame, term) : globalValue(term.name);
+    case 'this':
+      return selfOf(frame, term);
+    case 'member':
+      return evaluateMember(term, frame);
+    case 'call':
+      return interpretCall(term, frame).value();
+    case 'operation':
+      return evaluateOperation(term, frame);
+    case 'object':
+      return { kind: 'object', properties: propertiesOf(term, frame) };
+    case 'list':
+      return evaluateList(term.items, frame);
+    case 'function':
+      return { kind: 'closure', fn: term, scope: frame };
+    case 'class':
+      return { kind: 'class', term, scope: frame };
+    case 'module':
+      return importModule(term.specifier, frame);
+    case 'parameter':
+      return evaluateParameter(term, frame);
+    case 'element':
+      return elementOf(evaluate(term.list, frame));
+    case 'definition':
+      return declaredAs(evaluate(term.value, frame), term, frame);
+  }
+}
+
+function globalValue(name: string): Value {
+  return {
+    kind: 'opaque',
+    id: GLOBAL_OBJECTS.has(name) ? '' : `.${name}`,
+    name,
+    module: GLOBAL,
+    origin: { from: 'outside' },
+  };
+}
+
+function evaluateMember(term: Member, frame: Frame): Value {
+  const object = evaluate(term.object, frame);
+  return term.key ? memberAt(object, evaluate(term.key, frame), frame) : memberOf(object, term.name!, frame, term);
+}
+
+function evaluateParameter({ name, index, isRest }: Parameter, { args }: Frame): Value {
+  if (!args) return opaque(name);
+  return isRest ? { kind: 'list', items: args.slice(index), isExact: true } : (args[index]?.() ?? UNDEFINED);
+}
+
+function propertiesOf(term: ObjectTerm, frame: Frame): Property[] {
+  return term.entries.map((entry) => {
+    const { name, key, value } = entry;
+    const lazyKey = name === undefined ? key && lazily(key, frame) : () => constant(name);
+    return { key: lazyKey, value: lazily(value, frame), source: { entry, frame } };
+  });
+}
+
+/** Also serves for a call's arguments. A spread of unknown length leaves the list inexact. */
+export function evaluateList(terms: Term[], frame: Frame): ListValue {
+  const list: ListValue = { kind: 'list', items: [], isExact: true };
+  for (const term of terms) {
+    const spread =
+      term.kind === 'operation' && term.operator === '...' ? evaluate(term.operands[0]!, frame) : undefined;
+    if (!spread) list.items.push(lazily(term, frame));
+    else if (spread.kind === 'list' && spread.isExact) list.items.push(...spread.items);
+    else {
+      list.items.push(() => elementOf(spread));
+      list.isExact = false;
+      (list.from ??= []).push(spread);
+    }
+  }
+  return list;
+}
+
+function evaluateOperation({ operator, operands }: Operation, frame: Frame): Value {
+  const operand = (index: number): Value => evaluate(operands[index]!, frame);
+  switch (operator) {
+    case 'markup':
+    case 'void':
+      return UNDEFINED;
+    case ',':
+    case '&&':
+      return operand(1);
+    case 'rest':
+      return operand(0);
+    case '??':
+    case '||': {
+      const left = operand(0);
+      const isAlwaysSet = optionsOf(left).every((option) =>
+        option.kind === 'constant' ? option.value : option.kind !== 'opaque',
+      );
+      return isAlwaysSet ? left : choice([left, operand(1)]);
+    }
+    case '?:': {
+      const truth = truthOf(operands[0]!, frame);
+      return truth === undefined ? choice([operand(1), operand(2)]) : operand(truth ? 1 : 2);
+    }
+    case 'template':
+      return text(operands.map((_, index) => operand(index)));
+    default:
+      return applyOperator(
+        operator,
+        operands.map((_, index) => operand(index)),
+      );
+  }
+}
+
+function applyOperator(operator: string, values: Value[]): Value {
+  const [a, b] = [numberOf(values[0]), numberOf(values[1])];
+  const arithmetic = ARITHMETIC[operator];
+  if (operator === 'negate' && a !== undefined) return constant(-a);
+  if (arithmetic && a !== undefined && b !== undefined) return constant(arithmetic(a, b));
+  const isText = (value: Value): boolean =>
+    value.kind === 'text' || (value.kind === 'constant' && typeof value.value === 'string');
+  return operator === '+' && values.length === 2 && values.some((value) => optionsOf(value).every(isText))
+    ? text(values)
+    : computed(operator, values);
+}

@@ -1,0 +1,221 @@
+import { isModuleBody } from '../../facts/navigate';
+import type { Call } from '../../facts/terms';
+import * as names from '../known-names';
+import { closuresIn, resultOf, runsOf } from './calls';
+import { cloudFunction } from './cloud-functions';
+import { entryPoint } from './entry-points';
+import { evaluate } from './evaluate';
+import type { Frame } from './frame';
+import { elementOf } from './members';
+import { gives, type Invocation, type Outcome, type Run } from './outcome';
+import { mayMatter } from './relevance';
+import { instanceOf } from './types';
+import {
+  choice,
+  constant,
+  GLOBAL,
+  listOf,
+  numberOf,
+  objectOf,
+  once,
+  opaque,
+  optionsOf,
+  stringOf,
+  text,
+  UNDEFINED,
+  type Closure,
+  type Lazy,
+  type Opaque,
+  type Value,
+} from './values';
+import { frameFor } from './variables';
+
+/** Methods of promises, lists and functions. */
+export function callBuiltInMethod(receiver: Value, name: string, invocation: Invocation): Outcome | undefined {
+  const { args } = invocation;
+  if (name === 'then' || name === 'catch' || name === 'finally') {
+    const runs = once(() =>
+      runsOf(args[0], name === 'then' ? [() => receiver] : undefined, { kind: 'call' }, invocation),
+    );
+    return {
+      runs,
+      value: once(() =>
+        name === 'then' && runs().length ? choice(runs().map((run) => resultOf(run.frame))) : receiver,
+      ),
+    };
+  }
+  if (receiver.kind === 'closure') return callFunctionMethod(receiver, name, invocation);
+  if (receiver.kind === 'constant' || receiver.kind === 'text')
+    return name === 'toString' || name === 'trim' ? gives(text([receiver])) : undefined;
+  const isList = receiver.kind === 'list' || receiver.kind === 'results';
+  return isList || (receiver.kind === 'opaque' && !isNamespace(receiver))
+    ? callListMethod(receiver, name, invocation)
+    : undefined;
+}
+
+/** A call into code that is not in the workspace. */
+export function callLibrary(callee: Opaque, invocation: Invocation): Outcome {
+  const { call, frame, args } = invocation;
+  const result = once(() => opaque(callee.name, { from: 'call', callee, args, call, frame }, callee.module));
+  const known = knownCall(callee, invocation, result);
+  if (known) return known;
+
+  const runs = (): Run[] => {
+    const wrapped = wrappedBy(callee);
+    if (wrapped.length) return runsOf(() => choice(wrapped), args, { kind: 'call' }, invocation);
+    const entry = entryPoint(callee, invocation);
+    if (entry || isWrapper(call)) return entry ?? [];
+    // Helpers such as `mapLimit(list, 5, fn)` hand their callback the items of the list.
+    const list = args.length > 1 && mayMatter(call.args[0]!, frame) ? args[0]!() : undefined;
+    const item = once(() =>
+      list?.kind === 'list' ? elementOf(list) : opaque('', { from: 'callback', callee: result() }, callee.module),
+    );
+    const how = list?.kind === 'list' ? ({ kind: 'each', list, item } as const) : ({ kind: 'callback' } as const);
+    return callbacksOf(call, frame).flatMap((callback) => runsOf(callback, withOpenRest([item]), how, invocation));
+  };
+  return { value: result, runs: once(runs) };
+}
+
+/** The functions that a library was given and handed back in a wrapper, as `memoize(fn)` or `withAuth(fn)` does. */
+export function wrappedBy({ origin }: Opaque): Closure[] {
+  if (origin.from !== 'call' || !isWrapper(origin.call)) return [];
+  return callbacksOf(origin.call, origin.frame).flatMap((callback) => closuresIn(callback(), origin.frame));
+}
+
+/** A callback may take more arguments than are known here. */
+export function withOpenRest(args: Lazy[]): Lazy[] {
+  return [...args, ...[1, 2, 3].map(() => once(() => opaque('')))];
+}
+
+/** Its result is kept, or bound to an event, so what it was given runs later if at all. */
+function isWrapper({ awaited, parent, owner }: Call): boolean {
+  if (awaited || parent?.kind === 'member') return false;
+  return (
+    parent?.kind === 'definition' ||
+    parent?.kind === 'object' ||
+    (parent?.kind === 'call' && (!!parent.binding || isModuleBody(owner)))
+  );
+}
+
+function callbacksOf(call: Call, frame: Frame): Lazy[] {
+  return call.args
+    .filter((arg) => arg.kind === 'function' || mayMatter(arg, frame))
+    .map((arg) => () => evaluate(arg, frame));
+}
+
+function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcome | undefined {
+  const { call, frame, args } = invocation;
+  const name = callee.name || (callee.module?.split(/[/.]/).at(-1) ?? '');
+  const first: Lazy = args[0] ?? (() => UNDEFINED);
+  if (callee.module === undefined) return undefined;
+  if (names.FUNCTIONS_MODULES.test(callee.module)) return cloudFunction(callee, invocation);
+
+  if (names.PASS_THROUGH_CALLS.has(name) && (callee.module !== GLOBAL || isNamespace(callee))) return { value: first };
+  if (names.COMPUTING_CALLS.has(name)) {
+    const runs = once(() => runsOf(first, [], { kind: 'call' }, invocation));
+    return { runs, value: once(() => (runs().length ? choice(runs().map((run) => resultOf(run.frame))) : result())) };
+  }
+  if (names.RATE_LIMITERS.test(name) && args.length) {
+    const milliseconds = numberOf(args[1]?.());
+    const limit = { seconds: milliseconds && milliseconds / 1000, call, frame };
+    const closures = closuresIn(first(), frame);
+    return closures.length ? gives(choice(closures.map((closure) => ({ ...closure, limit })))) : undefined;
+  }
+  const box = names.BOX_CALLS.get(name);
+  if (
+    box &&
+    !names.LOOK_ALIKE_MODULES.test(callee.module) &&
+    /^(vue|react|preact.*|)$/.test(callee.module) &&
+    (callee.module || callee.id === `.${name}`)
+  ) {
+    return { value: once(() => objectOf({ [box]: first() })) };
+  }
+  if (names.INJECTION_CALLS.has(name)) return { value: once(() => instanceOf(first(), '') ?? result()) };
+  if (name === 'useState')
+    return gives({ kind: 'list', isExact: true, items: [once(() => stateOf(call, frame, first)), result] });
+  if (callee.id === '.Object.assign') return gives({ kind: 'object', properties: args.map((value) => ({ value })) });
+  if (callee.id === '.Array.from' && args.length === 1) return { value: first };
+  if (callee.id === '.String') return { value: once(() => (first().kind === 'constant' ? text([first()]) : result())) };
+  return undefined;
+}
+
+/** React state holds its first value, or anything that its setter is given. */
+function stateOf(call: Call, frame: Frame, initial: Lazy): Value {
+  const pair = call.parent?.kind === 'definition' ? call.parent.variable : undefined;
+  const [state, setter] = ['0', '1'].map((index) => {
+    const part = pair?.references
+      .map(({ parent }) => parent)
+      .find((parent) => parent?.kind === 'member' && parent.name === index);
+    return part?.kind === 'member' && part.parent?.kind === 'definition' ? part.parent.variable : undefined;
+  });
+  const given = (setter?.references ?? []).map(({ parent }) =>
+    parent?.kind === 'call' && parent.callee.kind === 'name' && parent.callee.variable === setter && parent.args[0]
+      ? evaluate(parent.args[0], frameFor(parent.owner, frame))
+      : opaque(state?.name ?? ''),
+  );
+  const values = [initial(), ...given].flatMap((value) => (value.kind === 'closure' ? [] : [value]));
+  const lazyStart =
+    initial().kind === 'closure' ? runsOf(initial, [], { kind: 'call' }, { call, frame, args: [], terms: [] }) : [];
+  return choice([...values, ...lazyStart.map((run) => resultOf(run.frame))]);
+}
+
+function callFunctionMethod(closure: Closure, name: string, invocation: Invocation): Outcome | undefined {
+  const [self, ...rest] = invocation.args;
+  const bound: Closure = { ...closure, self: closure.self ?? self?.() };
+  if (name === 'bind') return gives({ ...bound, boundArgs: [...(closure.boundArgs ?? []), ...rest] });
+  if (name !== 'call' && name !== 'apply') return undefined;
+  const list = name === 'apply' ? rest[0]?.() : undefined;
+  const args = name === 'call' ? rest : list?.kind === 'list' && list.isExact ? list.items : undefined;
+  const runs = runsOf(() => bound, args, { kind: 'call' }, invocation);
+  return { runs: () => runs, value: once(() => resultOf(runs[0]!.frame)) };
+}
+
+function callListMethod(list: Value, name: string, invocation: Invocation): Outcome | undefined {
+  const { call, frame, args } = invocation;
+  const item = once(() => elementOf(list));
+  const isEach = names.EACH_METHODS.has(name) && args.length > 0;
+  const itemArgs = withOpenRest(
+    name === 'reduce' ? [once(() => opaque('')), item] : [item, once(() => opaque('index', { from: 'element', list }))],
+  );
+  const runs = once(() => (isEach ? runsOf(args[0], itemArgs, { kind: 'each', list, item }, invocation) : []));
+  const mapped = once(() => choice(runs().map((run) => resultOf(run.frame))));
+  const callee = opaque(name, { from: 'member', object: list });
+  const derived = once(() => opaque(name, { from: 'call', callee, args, call, frame }));
+
+  if (isEach && name === 'map') return { runs, value: once(() => listOf(mapped, list)) };
+  if (isEach && name === 'flatMap')
+    return {
+      runs,
+      value: once(() =>
+        listOf(
+          once(() => elementOf(mapped())),
+          derived(),
+        ),
+      ),
+    };
+  if (list.kind === 'opaque') return isEach ? { runs, value: derived } : undefined;
+  if (names.ONE_ITEM_METHODS.has(name)) return { runs, value: item };
+  if (names.SAME_ITEMS_METHODS.has(name)) {
+    const each = once(() =>
+      choice(
+        [item(), ...(name === 'concat' ? args.map((arg) => arg()) : [])]
+          .flatMap(optionsOf)
+          .map((one) => (one.kind === 'list' && name !== 'filter' ? elementOf(one) : one)),
+      ),
+    );
+    return { runs, value: once(() => listOf(each, derived())) };
+  }
+  if (name === 'join' && list.kind === 'list' && list.isExact) {
+    return {
+      value: once(() =>
+        text(list.items.flatMap((one, index) => (index ? [constant(stringOf(args[0]?.()) ?? ','), one()] : [one()]))),
+      ),
+    };
+  }
+  return isEach ? { runs, value: derived } : undefined;
+}
+
+/** A package or a built-in such as `Promise`, whose `map` or `all` is not a method of a value. */
+function isNamespace(value: Opaque): boolean {
+  return value.id === value.module || /^\.(Promise|Object|_|structuredClone|useCallback)\b/.test(value.id);
+}

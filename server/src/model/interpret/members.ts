@@ -1,0 +1,138 @@
+import { WHOLE_EXPORT, type Term } from '../../facts/terms';
+import type { Module } from '../link/modules';
+import { memberOfInstance, openInstance } from './classes';
+import type { Frame } from './frame';
+import { memberOfHandle } from './handles';
+import {
+  choice,
+  constant,
+  identityOf,
+  isHandle,
+  opaque,
+  optionsOf,
+  UNDEFINED,
+  type ObjectValue,
+  type Opaque,
+  type Value,
+} from './values';
+import { valueOfVariable } from './variables';
+
+export function memberOf(object: Value, name: string, frame: Frame, use?: Term): Value {
+  return findMember(object, name, frame, use) ?? opaqueMember(object, name);
+}
+
+/** `object[key]` */
+export function memberAt(object: Value, key: Value, frame: Frame): Value {
+  if (key.kind === 'constant') return memberOf(object, String(key.value), frame);
+  const isConstant = (option: Value): boolean => option.kind === 'constant';
+  if (key.kind === 'choice' && key.options.every(isConstant))
+    return choice(key.options.map((option) => memberAt(object, option, frame)));
+  if (object.kind === 'list' && !isConstant(object.items[0]?.() ?? UNDEFINED)) return elementOf(object);
+  if (object.kind === 'object' && object.properties.length && object.properties.every((property) => property.key)) {
+    return choice(object.properties.map((property) => property.value()));
+  }
+  return { ...opaqueMember(object, identityOf(key) ?? '{}', key), name: '' };
+}
+
+/** Stands for any one item of a list. */
+export function elementOf(list: Value): Value {
+  if (list.kind === 'choice')
+    return choice(list.options.filter((option) => option.kind !== 'list' || option.items.length).map(elementOf));
+  if (list.kind === 'results') return list.each;
+  if (list.kind === 'list' && list.items.length) return choice(list.items.map((item) => item()));
+  return opaque('', { from: 'element', list });
+}
+
+export function importModule(specifier: string, frame: Frame): Value {
+  const module = frame.session.import(specifier, frame.module);
+  if (module === 'package')
+    return { kind: 'opaque', id: specifier, name: '', module: specifier, origin: { from: 'outside' } };
+  return module ? { kind: 'exports', module } : opaque('');
+}
+
+/** What `require()` gives: the value assigned to `module.exports`, if there is one. */
+export function unwrapExports(value: Value, frame: Frame): Value {
+  return (value.kind === 'exports' && ownExport(value.module, WHOLE_EXPORT, frame)) || value;
+}
+
+function findMember(object: Value, name: string, frame: Frame, use?: Term): Value | undefined {
+  if (isHandle(object)) return memberOfHandle(object, name);
+  switch (object.kind) {
+    case 'choice':
+      return choice(object.options.map((option) => memberOf(option, name, frame, use)));
+    case 'constant':
+      return object.value === undefined || object.value === null ? UNDEFINED : undefined;
+    case 'exports':
+      return exportOf(object.module, name, frame, new Set()) ?? (name === 'default' ? object : undefined);
+    case 'object':
+      return propertyOf(object, name, frame);
+    case 'instance':
+      return memberOfInstance(object, name, use);
+    case 'class':
+      return memberOfInstance(openInstance(object), name, use);
+    case 'list':
+      if (name === 'length') return object.isExact ? constant(object.items.length) : undefined;
+      return /^\d+$/.test(name) ? (object.isExact ? object.items[Number(name)]?.() : elementOf(object)) : undefined;
+    case 'opaque':
+      return name === 'default' && object.id === object.module ? object : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function opaqueMember(object: Value, name: string, key?: Value): Opaque {
+  if (object.kind !== 'opaque') return opaque(name, { from: 'member', object, key });
+  const { id, module, origin } = object;
+  if (origin.from === 'stored')
+    return { kind: 'opaque', id: `${id}.${name}`, name, origin: { ...origin, field: [...origin.field, name] } };
+  return { kind: 'opaque', id: `${id}.${name}`, name, module, origin: { from: 'member', object, key } };
+}
+
+function propertyOf(object: ObjectValue, name: string, frame: Frame): Value | undefined {
+  const candidates: Value[] = [];
+  for (const { key, value } of object.properties.toReversed()) {
+    const written = key?.();
+    if (written && (written.kind !== 'constant' || String(written.value) !== name)) continue;
+    const found = written ? value() : spreadMember(value(), name, frame);
+    if (!found) continue;
+    candidates.push(found.kind === 'closure' && !found.self ? { ...found, self: object } : found);
+    // An unknown spread may or may not have the property, so what stands before it still counts.
+    if (written || found.kind !== 'opaque') break;
+  }
+  return candidates.length ? choice(candidates) : undefined;
+}
+
+function spreadMember(spread: Value, name: string, frame: Frame): Value | undefined {
+  const found = optionsOf(spread).flatMap((option) =>
+    option.kind === 'opaque'
+      ? [opaqueMember(option, name)]
+      : option.kind === 'constant'
+        ? []
+        : (findMember(option, name, frame) ?? []),
+  );
+  return found.length ? choice(found) : undefined;
+}
+
+function ownExport(module: Module, name: string, frame: Frame): Value | undefined {
+  const variable = module.facts.exports.get(name);
+  return variable?.definitions.length ? valueOfVariable(variable, frame.session.frameOf(module)) : undefined;
+}
+
+function exportOf(module: Module, name: string, frame: Frame, seen: Set<Module>): Value | undefined {
+  if (seen.has(module)) return undefined;
+  seen.add(module);
+  const own = ownExport(module, name, frame);
+  if (own) return own;
+  const whole = ownExport(module, WHOLE_EXPORT, frame);
+  if (whole) return name === 'default' ? whole : memberOf(whole, name, frame);
+
+  let fromPackage: Value | undefined;
+  for (const specifier of name === 'default' ? [] : module.facts.starExports) {
+    const source = frame.session.importOffering(name, specifier, module);
+    if (source === 'package')
+      fromPackage ??= memberOf(importModule(specifier, frame.session.frameOf(module)), name, frame);
+    const found = source && source !== 'package' && exportOf(source, name, frame, seen);
+    if (found) return found;
+  }
+  return fromPackage;
+}

@@ -1,0 +1,64 @@
+import { dependentsOf } from '../../facts/navigate';
+import type { Definition, Term } from '../../facts/terms';
+import { closuresIn } from './calls';
+import { scopesOf, type Frame } from './frame';
+import { isHandle, optionsOf, type Value } from './values';
+
+const dependents = new WeakMap<Definition, Set<Term>>();
+const carried = new WeakMap<Frame, Set<Term>[]>();
+
+/** A cheap test, by names, of whether a term may lead to Firestore in this run. It spares evaluating all the others. */
+export function mayMatter(term: Term, frame: Frame): boolean {
+  if (frame.module.marked.has(term)) return true;
+  for (const scope of scopesOf(frame)) if (carriedBy(scope).some((terms) => terms.has(term))) return true;
+  return false;
+}
+
+/** Whether a run was handed something of Firestore's, or works with it anyway. */
+export function isWorthWalking(frame: Frame): boolean {
+  return frame.module.walked.has(frame.fn) || [...scopesOf(frame)].some((scope) => carriedBy(scope).length);
+}
+
+/** A handle, a function that may use one, or an object that holds either. */
+export function carriesFirestore(value: Value, frame: Frame, depth = 0): boolean {
+  return optionsOf(value).some((option) => {
+    if (isHandle(option)) return true;
+    if (option.kind === 'list')
+      return depth < 2 && option.items.some((item) => carriesFirestore(item(), frame, depth + 1));
+    if (option.kind === 'object') {
+      return (
+        depth < 1 &&
+        option.properties.some(
+          ({ source, value: part }) =>
+            source && mayMatter(source.entry.value, source.frame) && carriesFirestore(part(), frame, depth + 1),
+        )
+      );
+    }
+    return closuresIn(option, frame).some(
+      ({ fn, scope }) => scope.module.walked.has(fn) || fn.calls.some((call) => mayMatter(call, scope)),
+    );
+  });
+}
+
+/** For each parameter that was given something of Firestore's, the terms that depend on it. */
+function carriedBy(frame: Frame): Set<Term>[] {
+  let sets = carried.get(frame);
+  if (sets) return sets;
+  carried.set(frame, (sets = []));
+  const { caller, args, fn } = frame;
+  const isFed = caller && [caller.call.callee, ...caller.call.args].some((term) => mayMatter(term, caller.frame));
+  if (!isFed || !args) return sets;
+
+  fn.parameters.forEach((parameter, index) => {
+    const written = caller.call.args[index];
+    // A direct call's arguments can be ruled out by their terms, without evaluating them.
+    const isDirect = written && args.length === caller.call.args.length;
+    if (isDirect && !mayMatter(written, caller.frame)) return;
+    const given =
+      parameter.value.kind === 'parameter' && parameter.value.isRest ? args.slice(index) : args.slice(index, index + 1);
+    if (!given.some((arg) => carriesFirestore(arg(), frame))) return;
+    if (!dependents.has(parameter)) dependents.set(parameter, dependentsOf([parameter]));
+    sets.push(dependents.get(parameter)!);
+  });
+  return sets;
+}

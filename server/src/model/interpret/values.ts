@@ -1,0 +1,279 @@
+import type { Call, ClassTerm, Entry, FunctionTerm, Loop } from '../../facts/terms';
+import type { Module } from '../link/modules';
+import type { ReadMode, Sdk, TransformName } from '../sdk';
+import type { Frame } from './frame';
+
+/** What an expression may be when the program runs. A promise is the same as what it resolves to. */
+export type Value =
+  | Constant
+  | Text
+  | Opaque
+  | Choice
+  | ObjectValue
+  | ListValue
+  | Closure
+  | ClassValue
+  | Instance
+  | Exports
+  | Handle
+  | Transform
+  | Constraint;
+
+export type Handle = Database | Reference | Snapshot | Results | Writer;
+
+/** Nothing is evaluated until a path, a payload or a callee needs it. */
+export type Lazy<T = Value> = () => T;
+
+export interface Constant {
+  kind: 'constant';
+  value: string | number | boolean | null | undefined;
+}
+
+/** A string with parts that are not constant. */
+export interface Text {
+  kind: 'text';
+  parts: Value[];
+}
+
+/** A value known only by where it came from. Two with one `id` are the same value. */
+export interface Opaque {
+  kind: 'opaque';
+  id: string;
+  /** The last name in the expression that made it. */
+  name: string;
+  /** The name of the first variable that held it. */
+  label?: string;
+  /** The package that it was reached through; GLOBAL for a global. */
+  module?: string;
+  origin: Origin;
+}
+
+export const GLOBAL = '';
+
+export type Origin =
+  | { from: 'outside' }
+  | { from: 'member'; object: Value; key?: Value }
+  | { from: 'call'; callee: Value; args: Lazy[]; call: Call; frame: Frame }
+  | { from: 'callback'; callee: Value }
+  | { from: 'operation'; operator: string; operands: Value[] }
+  | { from: 'counter'; frame: Frame; loop?: Loop; inputs: Lazy<Value[]> }
+  | { from: 'element'; list: Value }
+  | { from: 'stored'; snapshot: Snapshot; field: string[] }
+  | { from: 'auto-id'; frame: Frame }
+  | { from: 'match'; query: Reference }
+  | { from: 'wildcard' };
+
+export interface Choice {
+  kind: 'choice';
+  options: Value[];
+}
+
+export interface ObjectValue {
+  kind: 'object';
+  properties: Property[];
+}
+
+/** With no key, it is a spread. */
+export interface Property {
+  key?: Lazy;
+  value: Lazy;
+  source?: { entry: Entry; frame: Frame };
+}
+
+export interface ListValue {
+  kind: 'list';
+  /** What its items may be. */
+  items: Lazy[];
+  /** The items are exactly these, in this order. */
+  isExact: boolean;
+  /** What it was made from, for its size. */
+  from?: Value[];
+}
+
+export interface Closure {
+  kind: 'closure';
+  fn: FunctionTerm;
+  scope: Frame;
+  self?: Value;
+  boundArgs?: Lazy[];
+  /** Set by a throttle or a debounce. */
+  limit?: { seconds: number | undefined; call: Call; frame: Frame };
+}
+
+export interface ClassValue {
+  kind: 'class';
+  term: ClassTerm;
+  scope: Frame;
+}
+
+export interface Instance {
+  kind: 'instance';
+  of: ClassValue;
+  /** Undefined when nothing is known of how it was made. */
+  args?: Lazy[];
+  constructors: Map<ClassTerm, Frame>;
+}
+
+export interface Exports {
+  kind: 'exports';
+  module: Module;
+}
+
+export interface Database {
+  kind: 'database';
+  /** Undefined when only the shape of a call says that this is Firestore. */
+  sdk: Sdk | undefined;
+  /** The specifier that the SDK was imported by. */
+  module?: string;
+  id?: string;
+}
+
+export interface Reference {
+  kind: 'reference';
+  database: Database;
+  level: 'document' | 'collection';
+  segments: Value[];
+  /** Why the segments before these are not known. */
+  unknownStart?: string;
+  constraints: Constraint[];
+  hasConverter?: boolean;
+}
+
+export interface Read {
+  mode: ReadMode;
+  call: Call;
+  frame: Frame;
+  through?: Writer;
+  /** Which state of a changed document a trigger is looking at. */
+  side?: 'before' | 'after';
+}
+
+export interface Snapshot {
+  kind: 'snapshot';
+  reference: Reference;
+  read?: Read;
+}
+
+export interface Results {
+  kind: 'results';
+  query: Reference;
+  /** Stands for each document that the query returns. */
+  each: Snapshot;
+}
+
+export interface Writer {
+  kind: 'writer';
+  type: 'transaction' | 'batch' | 'bulk';
+  database: Database;
+  madeBy?: { call: Call; frame: Frame };
+}
+
+export interface Transform {
+  kind: 'transform';
+  name: TransformName;
+  args: Lazy[];
+  call: Call;
+}
+
+export interface Constraint {
+  kind: 'constraint';
+  name: string;
+  args: Lazy[];
+}
+
+export const UNDEFINED: Constant = { kind: 'constant', value: undefined };
+const MAX_OPTIONS = 8;
+let lastId = 0;
+
+export function constant(value: Constant['value']): Constant {
+  return { kind: 'constant', value };
+}
+
+export function opaque(name: string, origin: Origin = { from: 'outside' }, module?: string): Opaque {
+  return { kind: 'opaque', id: `#${++lastId}`, name, module, origin };
+}
+
+export function computed(operator: string, operands: Value[]): Opaque {
+  return opaque('', { from: 'operation', operator, operands });
+}
+
+export function objectOf(values: Record<string, Value>, rest?: Value): ObjectValue {
+  const properties = Object.entries(values).map(([name, value]) => ({ key: () => constant(name), value: () => value }));
+  return { kind: 'object', properties: rest ? [{ value: () => rest }, ...properties] : properties };
+}
+
+export function listOf(item: Lazy, from: Value): ListValue {
+  return { kind: 'list', items: [item], isExact: false, from: [from] };
+}
+
+/** One of several values. `null`, `undefined` and `''` stand for "not set yet", so they give way to any other. */
+export function choice(values: Value[]): Value {
+  if (values.length === 1) return values[0]!;
+  const all = values.flatMap(optionsOf);
+  const set = all.filter((value) => value.kind !== 'constant' || (value.value ?? '') !== '');
+  const options = set.filter((value, index) => set.findIndex((other) => isSame(other, value)) === index);
+  if (options.length > MAX_OPTIONS) return computed('choice', options.slice(0, MAX_OPTIONS));
+  return options.length > 1 ? { kind: 'choice', options } : (options[0] ?? all[0] ?? UNDEFINED);
+}
+
+export function optionsOf(value: Value): Value[] {
+  return value.kind === 'choice' ? value.options : [value];
+}
+
+export function text(parts: Value[]): Value {
+  const flat: Value[] = [];
+  for (const part of parts.flatMap((one) => (one.kind === 'text' ? one.parts : [one]))) {
+    const last = flat.at(-1);
+    if (part.kind !== 'constant') flat.push(part);
+    else if (last?.kind === 'constant') flat[flat.length - 1] = constant(`${last.value}${part.value}`);
+    else if (part.value !== '') flat.push(constant(String(part.value)));
+  }
+  return flat.every((part) => part.kind === 'constant') ? (flat[0] ?? constant('')) : { kind: 'text', parts: flat };
+}
+
+export function partsOf(value: Value): Value[] {
+  return value.kind === 'text' ? value.parts : [value];
+}
+
+/** Equal for two values that are certainly equal; undefined if there is no telling. */
+export function identityOf(value: Value): string | undefined {
+  if (value.kind === 'constant') return String(value.value);
+  if (value.kind === 'opaque') return `{${value.id}}`;
+  const parts = value.kind === 'text' ? value.parts : value.kind === 'choice' ? value.options : undefined;
+  const identities = parts?.map(identityOf);
+  if (!identities || identities.includes(undefined)) return undefined;
+  return value.kind === 'text' ? identities.join('') : `{${identities.join('|')}}`;
+}
+
+export function isSame(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  if (a.kind === 'reference' && b.kind === 'reference') return isSameDocument(a, b) && a.level === 'document';
+  return a.kind !== 'choice' && identityOf(a) !== undefined && identityOf(a) === identityOf(b);
+}
+
+export function isSameDocument(a: Reference, b: Reference): boolean {
+  return (
+    a.database.id === b.database.id &&
+    a.segments.length === b.segments.length &&
+    a.segments.every(
+      (segment, index) => (identityOf(segment) ?? segment) === (identityOf(b.segments[index]!) ?? b.segments[index]),
+    )
+  );
+}
+
+export function numberOf(value: Value | undefined): number | undefined {
+  return value?.kind === 'constant' && typeof value.value === 'number' ? value.value : undefined;
+}
+
+export function stringOf(value: Value | undefined): string | undefined {
+  return value?.kind === 'constant' && typeof value.value === 'string' ? value.value : undefined;
+}
+
+export function isHandle(value: Value): value is Handle {
+  return ['database', 'reference', 'snapshot', 'results', 'writer'].includes(value.kind);
+}
+
+export function once<T>(compute: () => T): Lazy<T> {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
+}

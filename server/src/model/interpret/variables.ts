@@ -1,0 +1,142 @@
+import { contains, enclosuresOf, isLiteral, receiverOf, someWithin } from '../../facts/navigate';
+import type { Call, Definition, FunctionTerm, Loop, Term, Variable } from '../../facts/terms';
+import { interpretCall } from './calls';
+import { openFrame } from './classes';
+import { evaluate, evaluateList, lazily } from './evaluate';
+import { scopesOf, type Frame } from './frame';
+import { memberAt } from './members';
+import { choice, computed, constant, opaque, type Lazy, type Value } from './values';
+
+/** The value of a variable where `use` reads it, or anywhere if there is no `use`. */
+export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): Value {
+  const definitions = reachingDefinitions(variable, use);
+  const values = (): Value[] =>
+    definitions.map((definition) => evaluate(definition, frameFor(definition.owner, frame)));
+  const counting = definitions.find((definition) => isCounting(definition, use));
+
+  let value = counting
+    ? counterOf(variable, counting, frameFor(counting.owner, frame), values)
+    : definitions.length
+      ? choice(values())
+      : opaque(variable.name);
+  if (value.kind === 'opaque' && !value.label && variable.name) value = { ...value, label: variable.name };
+
+  for (const mutation of variable.mutations) {
+    const hasHappened = !use || mutation.owner !== use.owner || mutation.end <= use.start;
+    if (hasHappened && isChangeable(value))
+      value = mutated(value, variable, mutation, () => frameFor(mutation.owner, frame));
+  }
+  return value;
+}
+
+/** The run of `fn` that code in `frame` shares variables with. */
+export function frameFor(fn: FunctionTerm, frame: Frame): Frame {
+  for (const scope of scopesOf(frame)) if (scope.fn === fn) return scope;
+  if (fn.owner === fn) return frame.session.frameOf(frame.module);
+
+  const outer = frameFor(fn.owner, frame);
+  outer.standIns ??= new Map();
+  let standIn = outer.standIns.get(fn);
+  if (!standIn) {
+    outer.standIns.set(fn, (standIn = openFrame(fn, outer)));
+    const runs = fn.parent?.kind === 'call' ? interpretCall(fn.parent, outer).runs?.() : undefined;
+    outer.standIns.set(fn, (standIn = runs?.find((run) => run.frame.fn === fn)?.frame ?? standIn));
+  }
+  return standIn;
+}
+
+/** Within one function, a definition that always runs before the use hides the earlier ones. */
+function reachingDefinitions({ definitions, isMember }: Variable, use: Term | undefined): Definition[] {
+  if (!use || isMember || definitions.length === 1) return definitions;
+  const around = enclosuresOf(use);
+  const isLocal = (definition: Definition): boolean => definition.owner === use.owner;
+  const latest = definitions.findLast(
+    (one) => isLocal(one) && one.end <= use.start && (!one.enclosure || around.includes(one.enclosure)),
+  );
+  return definitions.filter((definition) => {
+    if (!isLocal(definition)) return true;
+    if (definition.end <= use.start) return !latest || definition.start >= latest.start;
+    const loop = loopAround(definition);
+    return !!loop && contains(loop, use) && !(latest && latest.enclosure && enclosuresOf(latest).includes(loop));
+  });
+}
+
+/** `n++` or `n += x` that can run more than once for one variable. */
+function isCounting(definition: Definition, use: Term | undefined): boolean {
+  const { value, variable } = definition;
+  if (value.kind !== 'operation' || !['+', '-', '*', '%'].includes(value.operator) || !variable) return false;
+  const readsItself = someWithin(value, (term) =>
+    term.kind === 'name'
+      ? term.variable === variable
+      : term.kind === 'member' && term.object.kind === 'this' && term.name === variable.name,
+  );
+  return readsItself && (!!loopAround(definition) || definition.owner !== variable.owner || !use);
+}
+
+function counterOf(variable: Variable, definition: Definition, frame: Frame, inputs: Lazy<Value[]>): Value {
+  const counter = opaque(variable.name, { from: 'counter', frame, loop: loopAround(definition), inputs });
+  return { ...counter, id: `${frame.module.facts.file.path}@${definition.start}` };
+}
+
+function loopAround(term: Term): Loop | undefined {
+  return enclosuresOf(term).findLast((enclosure) => enclosure.kind === 'loop');
+}
+
+/** A handle or a library keeps its meaning when a property is set on it. */
+function isChangeable(value: Value): boolean {
+  if (value.kind === 'choice') return value.options.every(isChangeable);
+  return value.kind === 'object' || value.kind === 'list' || (value.kind === 'opaque' && value.module === undefined);
+}
+
+function mutated(value: Value, variable: Variable, mutation: Definition | Call, frame: Lazy<Frame>): Value {
+  const isAssign = mutation.kind === 'call' && mutation.name === 'assign';
+  const target =
+    mutation.kind === 'definition' ? mutation.target! : isAssign ? mutation.args[0]! : receiverOf(mutation)!;
+
+  const keys: Lazy[] = [];
+  for (
+    let part = target;
+    part.kind === 'member' && !(variable.isMember && part.object.kind === 'this');
+    part = part.object
+  ) {
+    const { name, key } = part;
+    keys.unshift(key ? () => evaluate(key, frame()) : () => constant(name));
+  }
+
+  const change = (old: Value): Value => {
+    if (mutation.kind === 'definition') return evaluate(mutation.value, frame());
+    if (isAssign)
+      return {
+        kind: 'object',
+        properties: [() => old, ...mutation.args.slice(1).map((arg) => lazily(arg, frame()))].map((part) => ({
+          value: part,
+        })),
+      };
+    const added = evaluateList(mutation.args.slice(mutation.name === 'splice' ? 2 : 0), frame());
+    if (old.kind === 'list')
+      return {
+        kind: 'list',
+        items: [...old.items, ...added.items],
+        isExact: false,
+        from: [...(old.from ?? []), computed('push', [])],
+      };
+    return computed(mutation.name!, [old, ...added.items.map((item) => item())]);
+  };
+  const patch = (old: Value, [key, ...rest]: Lazy[]): Value => {
+    if (!key) return change(old);
+    if (old.kind === 'list') return old;
+    const part = (): Value => {
+      const before = memberAt(old, key(), frame());
+      const after = patch(before, rest);
+      // A box that is set later, such as a React ref, may still hold what it started with.
+      const isSetElsewhere =
+        mutation.owner !== variable.owner &&
+        !rest.length &&
+        mutation.kind === 'definition' &&
+        !isLiteral(mutation.value, undefined);
+      return isSetElsewhere && before.kind !== 'opaque' ? choice([before, after]) : after;
+    };
+    return { kind: 'object', properties: [{ value: () => old }, { key, value: part }] };
+  };
+  return patch(value, keys);
+}

@@ -1,0 +1,97 @@
+// What other libraries call things. All such knowledge is data, and all of it is here.
+
+const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+
+/** Databases whose calls look like Firestore's. */
+export const LOOK_ALIKE_MODULES =
+  /(^|[/-])database(\.js)?$|^(mongodb|mongoose|mongojs|monk|pocketbase|arangojs|sharedb|localbase|rxdb|typesense|wx-server-sdk|tcb-admin-node|@cloudbase\/.*|@nozbe\/watermelondb.*)$/;
+export const LOOK_ALIKE_GLOBALS = words('wx uniCloud');
+
+/** Built-in objects with `set`, `add` or `delete` methods of their own. */
+export const BUILT_IN_COLLECTIONS = words('classList searchParams headers cookies');
+
+export const GLOBAL_OBJECTS = words('window globalThis self global');
+
+// ---- Entry points
+
+export const INPUT_EVENTS = words(`
+  input changetext keydown keyup keypress scroll wheel resize mousemove pointermove touchmove drag dragover dragmove
+  timeupdate selectionchange deviceorientation devicemotion`);
+export const VIEW_EVENTS = words('load domcontentloaded pageshow');
+/** React reports every keystroke in these as `change`. */
+export const TEXT_FIELD_TAGS = words('input textarea Input TextField TextInput Textarea TextArea');
+export const LISTEN_METHODS = words('addEventListener addListener on once');
+
+export const MOUNT_CALLS = words(`
+  useEffect useLayoutEffect useFocusEffect useMount useEffectOnce onMount onMounted onBeforeMount onActivated
+  watchEffect createEffect $effect afterNextRender`);
+export const MOUNT_METHODS = words(`
+  componentDidMount componentWillMount mounted created beforeMount ngOnInit ngAfterViewInit ionViewDidEnter
+  ionViewWillEnter connectedCallback firstUpdated`);
+
+export const ROUTE_METHODS = words('get post put patch delete all use');
+export const ROUTER_MODULES = /^(express|hono|fastify|koa-router|@koa\/router|polka|restify|next-connect)$/;
+export const ROUTE_FILE = /(^|\/)(route|\+server|\+(page|layout)(\.server)?|page|layout)\.\w+$|\/(pages|routes)\//;
+export const VIEW_EXPORTS = words('GET load loader getServerSideProps generateMetadata');
+export const ROUTE_EXPORTS = words('POST PUT PATCH DELETE action actions');
+export const ROUTE_DECORATORS = words('Get Post Put Patch Delete All');
+
+export const INTERVAL_CALLS = words('setInterval useInterval useIntervalFn');
+export const CRON_MODULES = /^(node-cron|node-schedule|cron|croner)$/;
+export const RATE_LIMITERS = /^(use)?(throttle|debounce)(d?Callback|Fn)?$/i;
+
+export const FUNCTIONS_MODULES = /^firebase-functions(\/|$)/;
+export const SCRIPT_FOLDERS = /(^|\/)(scripts?|migrations?|seeds?|seeders?|bin|tools)\//i;
+export const BROWSER_GLOBALS = words('window document localStorage navigator');
+
+// ---- Values
+
+/** Calls that hand back their first argument, for what matters here. */
+export const PASS_THROUGH_CALLS = words(
+  'useCallback markRaw freeze resolve all structuredClone cloneDeep firstValueFrom lastValueFrom',
+);
+/** Calls that hand back what their first argument returns. */
+export const COMPUTING_CALLS = words('useMemo');
+/** Calls that wrap a value in an object, by the property that holds it. */
+export const BOX_CALLS = new Map([
+  ['useRef', 'current'],
+  ['ref', 'value'],
+  ['shallowRef', 'value'],
+]);
+export const INJECTION_CALLS = words('inject');
+
+export const EACH_METHODS = words('forEach map flatMap filter find some every reduce findIndex');
+export const SAME_ITEMS_METHODS = words('filter slice sort toSorted reverse toReversed concat flat values');
+export const ONE_ITEM_METHODS = words('find findLast at pop shift');
+
+/** Calls that keep a number's range, or turn it into text. */
+export const RANGE_KEEPING_CALLS = words('floor ceil round trunc abs parseInt Number String toString toFixed padStart');
+export const RANDOM_INTEGER_CALLS = words('random randomInt');
+export const UNIQUE_ID_CALLS =
+  /^(randomUUID|randomBytes|getRandomValues|uuid(v\d)?|v[1467]|nanoid|cuid2?|createId|ulid|uniqid|shortid)$/i;
+export const UNIQUE_ID_MODULES =
+  /^(uuid|nanoid|shortid|cuid|ulid|uniqid|@paralleldrive\/cuid2|react-native-uuid)(\/|$)/;
+
+// ---- The acting user
+
+/** A value reached through one of these comes from the signed-in session. */
+export const AUTH_SOURCES = words(`
+  currentUser onAuthStateChanged onIdTokenChanged verifyIdToken verifySessionCookie useAuthState authState
+  useAuth useUser useCurrentUser getCurrentUser getServerSession useSession signInWithPopup signInWithEmailAndPassword
+  signInAnonymously signInWithCredential signInWithCustomToken createUserWithEmailAndPassword`);
+export const USER_ID_FIELDS = words('uid userId user_id sub id email');
+export const ACTOR_NAME = /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?u?id)$|^my_?(id|username)$/i;
+export const ACTOR_OBJECT_NAME = /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user$|^me$/i;
+export const OTHER_PERSON_NAME =
+  /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
+/** Objects that only carry a value in from outside, and say nothing of whose it is. */
+export const CARRIER_NAME =
+  /^(|this|props|params|data|body|query|input|payload|args|options|context|ctx|state|session|locals|auth|req|request|value|current)$/;
+
+// ---- Time
+
+export const CLOCK_CALLS = words('Date now moment dayjs');
+/** Calls that keep a moment exact. Any other makes it a day, an hour or the like. */
+export const EXACT_TIME_CALLS = words(
+  'Date now getTime valueOf toMillis toISOString toJSON toString String Number replace replaceAll unix',
+);

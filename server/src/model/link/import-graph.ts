@@ -1,0 +1,65 @@
+import { append } from '../../facts/builder';
+import { specifiersIn } from '../../facts/specifiers';
+import { basename, dirname } from '../../workspace/paths';
+import type { Resolver } from '../../workspace/resolver';
+import type { TextFile } from '../../workspace/text';
+
+export interface Import {
+  importer: string;
+  specifier: string;
+}
+
+const FOLDER_INDEX = '';
+
+/** Who imports a file. Specifiers are filed by their last segment, and only those that could match are resolved. */
+export class ImportGraph {
+  readonly resolver: Resolver;
+  private readonly specifiers = new Map<string, { file: TextFile; list: string[] }>();
+  private byStem = new Map<string, Import[]>();
+  private readonly importers = new Map<string, Import[]>();
+
+  constructor(resolver: Resolver) {
+    this.resolver = resolver;
+  }
+
+  update(files: Iterable<TextFile>): void {
+    let changed = false;
+    for (const file of files) {
+      const known = this.specifiers.get(file.path);
+      if (known?.file === file) continue;
+      const list = specifiersIn(file.text);
+      changed ||= known?.list.join() !== list.join();
+      this.specifiers.set(file.path, { file, list });
+    }
+    if (changed) this.index();
+  }
+
+  importersOf(path: string): Import[] {
+    let found = this.importers.get(path);
+    if (!found) {
+      const stem = stemOf(path);
+      const stems = stem === 'index' ? [stem, stemOf(dirname(path)), FOLDER_INDEX] : [stem];
+      const candidates = [...new Set(stems)].flatMap((one) => this.byStem.get(one) ?? []);
+      found = candidates.filter(({ importer, specifier }) => this.resolver.resolve(specifier, importer) === path);
+      this.importers.set(path, found);
+    }
+    return found;
+  }
+
+  private index(): void {
+    this.byStem = new Map();
+    this.importers.clear();
+    for (const [importer, { list }] of this.specifiers) {
+      for (const specifier of list) {
+        const isAlias = !specifier.startsWith('.') && this.resolver.isAlias(specifier, importer);
+        const target = isAlias ? this.resolver.resolve(specifier, importer) : undefined;
+        append(this.byStem, stemOf(target ?? specifier), { importer, specifier });
+      }
+    }
+  }
+}
+
+/** Empty for `.` and `..`. */
+function stemOf(path: string): string {
+  return basename(path).replace(/\.(\.|[cm]?[jt]sx?|vue|svelte)?$/, '');
+}

@@ -1,0 +1,123 @@
+import { throughNames } from '../../facts/navigate';
+import { hasReExport, hasStarExport } from '../../facts/specifiers';
+import { WHOLE_EXPORT, type FileFacts, type Member, type Term } from '../../facts/terms';
+import type { TextFile } from '../../workspace/text';
+import { BUILT_IN_COLLECTIONS } from '../known-names';
+import { HANDLE_NAMES, WRITE_METHOD_TEXT, WRITE_NAMES } from '../sdk';
+import type { ImportGraph } from './import-graph';
+import { Marks, Strength } from './marks';
+
+/** Handles are followed this many files away from Firestore code; writes are followed to their every caller. */
+const HANDLE_HOPS = 3;
+
+export interface ReachInput {
+  graph: ImportGraph;
+  textOf(path: string): TextFile | undefined;
+  /** Undefined for a file that cannot be analysed. */
+  load(path: string): FileFacts | undefined;
+}
+
+/**
+ * Finds the terms worth interpreting, by file, and so decides which files are parsed at all.
+ * It yields after each file that it works on.
+ */
+export function* findReach(input: ReachInput, seeds: string[]): Generator<void, Map<string, Set<Term>>> {
+  const handles = yield* spreadAcrossFiles(
+    input,
+    seeds,
+    HANDLE_NAMES,
+    (file, hops) => hops <= 1 || (hops <= HANDLE_HOPS && WRITE_METHOD_TEXT.test(file.text)),
+  );
+  const writes = yield* spreadAcrossFiles(input, [...handles.keys()], WRITE_NAMES, () => true);
+
+  const reach = new Map<string, Set<Term>>();
+  for (const [path, marks] of writes)
+    reach.set(path, new Set([...marks.terms.keys(), ...(handles.get(path)?.terms.keys() ?? [])]));
+  return reach;
+}
+
+function* spreadAcrossFiles(
+  input: ReachInput,
+  seeds: string[],
+  names: string[],
+  isWorthLoading: (file: TextFile, hops: number) => boolean,
+): Generator<void, Map<string, Marks>> {
+  const marked = new Map<string, Marks>();
+  const marksOf = (path: string): Marks | undefined => {
+    const facts = marked.has(path) ? undefined : input.load(path);
+    if (facts) marked.set(path, new Marks(facts));
+    return marked.get(path);
+  };
+
+  const hopsTo = new Map<string, number>();
+  const queue = new Set<string>();
+  for (const path of seeds) {
+    const marks = marksOf(path);
+    if (!marks) continue;
+    for (const name of names)
+      for (const member of marks.facts.members.get(name) ?? [])
+        if (!isBuiltIn(member)) marks.mark(member, Strength.runs);
+    hopsTo.set(path, 0);
+    queue.add(path);
+    yield;
+  }
+
+  for (const path of queue) {
+    queue.delete(path);
+    const exporter = marked.get(path)!;
+    exporter.spread();
+    if (!exporter.hasNews || !exporter.exports.size) continue;
+    exporter.hasNews = false;
+
+    for (const { importer, specifier } of input.graph.importersOf(path)) {
+      const file = input.textOf(importer);
+      const hops = hopsTo.get(path)! + (file && hasReExport(file) ? 0 : 1);
+      if (!file || !mayUse(file, exporter) || !(marked.has(importer) || isWorthLoading(file, hops))) continue;
+      const marks = marksOf(importer);
+      if (!marks) continue;
+      markImports(marks, specifier, exporter);
+      hopsTo.set(importer, Math.min(hops, hopsTo.get(importer) ?? Infinity));
+      queue.add(importer);
+      yield;
+    }
+  }
+  return marked;
+}
+
+function markImports(importer: Marks, specifier: string, exporter: Marks): void {
+  for (const name of exporter.members) importer.markMember(name);
+  if (importer.facts.starExports.includes(specifier)) {
+    for (const [name, strength] of exporter.exports) importer.markExport(name, strength);
+  }
+  const whole = exporter.exports.get(WHOLE_EXPORT);
+  for (const module of importer.facts.modules) {
+    if (module.specifier !== specifier) continue;
+    const named = module.parent?.kind === 'member' ? module.parent : undefined;
+    const strength = (named?.name && exporter.exports.get(named.name)) || (named?.name === 'default' && whole);
+    if (named && strength) importer.mark(named, strength);
+    else if (whole) importer.mark(module, whole);
+    if (named) continue;
+    // A namespace: its exports are reached as members.
+    importer.mark(module, Strength.holds);
+    for (const name of exporter.exports.keys()) importer.markMember(name);
+  }
+}
+
+const mentions = new WeakMap<TextFile, Map<string, boolean>>();
+
+function mayUse(file: TextFile, exporter: Marks): boolean {
+  let known = mentions.get(file);
+  if (!known) mentions.set(file, (known = new Map()));
+  for (const name of exporter.exports.keys()) {
+    if (name === 'default' || name === WHOLE_EXPORT) return true;
+    if (!known.has(name)) known.set(name, file.text.includes(name));
+    if (known.get(name)) return true;
+  }
+  return hasStarExport(file);
+}
+
+function isBuiltIn({ object }: Member): boolean {
+  const receiver = throughNames(object);
+  if (receiver.kind === 'member') return BUILT_IN_COLLECTIONS.has(receiver.name ?? '');
+  return receiver.kind === 'call' && !!receiver.isNew && receiver.callee.kind === 'name' && !receiver.callee.variable;
+}

@@ -1,0 +1,74 @@
+import type { FileFacts } from '../facts/terms';
+import type { Layout } from '../workspace/layout';
+import type { Skipped } from '../workspace/listing';
+import type { Place } from '../workspace/text';
+import { groupWrites, type Write } from './documents';
+import { indexEntriesOf, type IndexEntry } from './index-entries';
+import { describeFault, type Modules, type Progress } from './link/modules';
+import { flowsOf } from './rates/flows';
+import { linkTraces, type Linked } from './trace/link-traces';
+import { tracesOf } from './trace/trace-module';
+import type { ReadTrace, Trace } from './trace/traces';
+import { MAX_CALL_DEPTH, MAX_RUNS_PER_FUNCTION } from './trace/walk';
+import { groupTransactions, type Transaction } from './transactions/transaction';
+
+/** Everything that is known of one workspace, for rules, fixes and reports to read. */
+export interface Model {
+  layout: Layout;
+  /** The files that may lead to Firestore, or that hold a directive. */
+  files: FileFacts[];
+  writes: Write[];
+  reads: ReadTrace[];
+  transactions: Transaction[];
+  indexEntries: IndexEntry[];
+  skipped: Skipped[];
+  /** Files that were analysed, but not to the end. */
+  partial: { place: Place; reason: string }[];
+}
+
+/** Yields between files, so that a caller can report progress, answer requests or stop. */
+export function* buildModel(modules: Modules): Generator<Progress, Model> {
+  yield* modules.refresh();
+  const { layout, active } = modules;
+  const traces: Trace[] = [];
+  const partial: Model['partial'] = [];
+
+  for (const [index, module] of active.entries()) {
+    const { file, syntaxError } = module.facts;
+    if (syntaxError)
+      partial.push({ place: file.place(syntaxError.span), reason: `Syntax error: ${syntaxError.message}` });
+    try {
+      const found = tracesOf(module, modules);
+      for (const trace of found.traces) traces.push(trace);
+      const reason = `Calls from here go deeper than ${MAX_CALL_DEPTH} or fan out to more than ${MAX_RUNS_PER_FUNCTION}, so its rates may be too low.`;
+      partial.push(...found.cutShort.map((place) => ({ place, reason })));
+    } catch (error) {
+      modules.skip(file.path, describeFault(error));
+    }
+    yield { message: 'Following writes', fraction: 0.8 + (0.2 * index) / active.length };
+  }
+
+  const linked = linkTraces(traces);
+  const ofKind = <K extends Trace['kind']>(kind: K): Linked<Extract<Trace, { kind: K }>>[] =>
+    linked.filter((one): one is Linked<Extract<Trace, { kind: K }>> => one.trace.kind === kind);
+  const writes = groupWrites(flowsOf(ofKind('write'), (path) => layout.configFor(path)));
+  const reads = ofKind('read').map((one) => one.trace);
+  const transactions = groupTransactions(
+    ofKind('transaction').map((one) => one.trace),
+    reads,
+    writes,
+    layout,
+  );
+  const indexEntries = layout.firebase.indexFiles.flatMap((file) => indexEntriesOf(file, writes, modules));
+  const skipped = [...layout.skipped, ...modules.skipped()].sort((a, b) => (a.file < b.file ? -1 : 1));
+  return {
+    layout,
+    files: active.map((module) => module.facts),
+    writes,
+    reads,
+    transactions,
+    indexEntries,
+    skipped,
+    partial,
+  };
+}

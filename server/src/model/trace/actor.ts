@@ -1,0 +1,67 @@
+import { chainOf } from '../interpret/provenance';
+import { optionsOf, type Opaque, type Value } from '../interpret/values';
+import * as names from '../known-names';
+
+export interface Actor {
+  /** Set when only a name says so. */
+  byName?: string;
+}
+
+/** Whether a value is the ID of the user who is acting. */
+export function actorIn(value: Value): Actor | undefined {
+  const actors = optionsOf(value).flatMap((option) => (option.kind === 'opaque' && actorOf(option)) || []);
+  return actors.find((actor) => !actor.byName) ?? actors[0];
+}
+
+function actorOf(value: Opaque): Actor | undefined {
+  const { origin, name, label = '' } = value;
+  if (origin.from === 'stored') {
+    const { snapshot, field } = origin;
+    if (field.length !== 1) return undefined;
+    // A document's own `id` or `uid` repeats the end of its path.
+    const own = name === 'id' || name === 'uid' ? actorIn(snapshot.reference.segments.at(-1)!) : undefined;
+    return own ?? (snapshot.read?.mode === 'trigger' && names.ACTOR_NAME.test(name) ? { byName: name } : undefined);
+  }
+  if (origin.from === 'call' && origin.call.name && ['String', 'toString', 'toLowerCase', 'trim'].includes(name)) {
+    const inner =
+      origin.callee.kind === 'opaque' && origin.callee.origin.from === 'member'
+        ? origin.callee.origin.object
+        : origin.args[0]?.();
+    return inner && actorIn(inner);
+  }
+
+  const chain = chainOf(value);
+  const isFromAuth = chain.some(
+    (link, index) =>
+      names.AUTH_SOURCES.has(link.name) ||
+      (link.name === 'auth' &&
+        link.origin.from === 'member' &&
+        index <= 2 &&
+        chain[index - 1]?.origin.from === 'member'),
+  );
+  if (isFromAuth && origin.from === 'member' && names.USER_ID_FIELDS.has(name)) return {};
+  return arrivesFromOutside(chain) && !names.OTHER_PERSON_NAME.test(`${name} ${label}`)
+    ? actorByName(value, chain[1])
+    : undefined;
+}
+
+function arrivesFromOutside(chain: Opaque[]): boolean {
+  return chain.every(
+    ({ origin }) => !['element', 'stored', 'match', 'auto-id', 'operation', 'counter'].includes(origin.from),
+  );
+}
+
+function actorByName({ name, label = '', origin }: Opaque, holder: Opaque | undefined): Actor | undefined {
+  if (origin.from !== 'member')
+    return [name, label].filter((one) => names.ACTOR_NAME.test(one)).map((byName) => ({ byName }))[0];
+  const holderNames = [holder?.name ?? '', holder?.label ?? ''];
+  if (holderNames.some((one) => names.OTHER_PERSON_NAME.test(one))) return undefined;
+  const user = holderNames.find((one) => names.ACTOR_OBJECT_NAME.test(one));
+  if (user && (names.USER_ID_FIELDS.has(name) || name === 'username')) return { byName: `${user}.${name}` };
+  const isCarried =
+    holder?.origin.from === 'call' ||
+    holderNames.some((one) => one && names.CARRIER_NAME.test(one)) ||
+    !holderNames.join('');
+  const byName = [isCarried ? name : '', label].find((one) => names.ACTOR_NAME.test(one));
+  return byName && (isCarried || byName !== name) ? { byName } : undefined;
+}

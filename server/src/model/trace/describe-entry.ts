@@ -1,0 +1,177 @@
+import { enclosuresOf, isModuleBody } from '../../facts/navigate';
+import type { FunctionTerm, Term } from '../../facts/terms';
+import { relative } from '../../workspace/paths';
+import { entry, eventEntry, routeEntry, scheduleEntry, type EntryHow } from '../interpret/entry-points';
+import { evaluate } from '../interpret/evaluate';
+import type { Frame } from '../interpret/frame';
+import { findInput } from '../interpret/provenance';
+import { numberOf, stringOf, type Value } from '../interpret/values';
+import * as names from '../known-names';
+import type { Sdk } from '../sdk';
+import { describePath, isClock } from './describe-path';
+import type { Entry } from './traces';
+import { positionsFrom, type Position, type Visit } from './visits';
+
+const NO_KNOWN_CALLER = entry('no known caller', { kind: 'action' });
+const SCRIPT = entry('a one-off script', { kind: 'script' });
+
+/** The innermost entry point on the way to a call decides how often it runs. */
+export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefined): Entry {
+  let index = 0;
+  let how = NO_KNOWN_CALLER;
+  for (const [position, visit] of visits.entries()) {
+    const started = startedBy(visit, position ? how : undefined, sdk);
+    if (started) [index, how] = [position, started];
+  }
+
+  const { frame, via } = visits[index]!;
+  const place = via
+    ? via.frame.module.facts.file.place(via.call.nameSpan)
+    : frame.module.facts.file.place({ start: frame.fn.start, end: frame.fn.start });
+  const isServerTimer = how.pace.kind === 'timer' && !isClient(sdk, frame);
+  const pace =
+    isServerTimer && how.pace.kind === 'timer' ? ({ kind: 'schedule', seconds: how.pace.seconds } as const) : how.pace;
+  const tests = testsOn(positionsFrom(visits, index, end));
+  return {
+    index,
+    label: how.label,
+    place,
+    pace,
+    watches: how.watches && describePath(how.watches, frame),
+    cap:
+      capOn(visits.slice(index)) ??
+      (pace.kind === 'input' || pace.kind === 'timer' ? tests.map(throttleIn).find(Boolean) : undefined),
+    guard: ['view', 'trigger', 'listener'].includes(pace.kind)
+      ? tests.map((test) => guardIn(test, pace.kind === 'view')).find(Boolean)
+      : undefined,
+  };
+}
+
+/** Undefined when the run simply continues the one above it. */
+function startedBy(visit: Visit, current: EntryHow | undefined, sdk: Sdk | undefined): EntryHow | undefined {
+  const { how, frame, via } = visit;
+  if (how.kind === 'entry') return how;
+  if (how.kind === 'callback' && isModuleBody(via!.frame.fn) && !isClient(sdk, frame))
+    return isScriptFile(frame) ? undefined : NO_KNOWN_CALLER;
+  if (how.kind !== 'uncalled') return undefined;
+  if (isModuleBody(frame.fn))
+    return isClient(sdk, frame) && !isScriptFile(frame) ? entry('page load', { kind: 'view' }) : SCRIPT;
+
+  const known = entryByDeclaration(frame);
+  if (known) return known;
+  if (isScriptFile(frame)) return SCRIPT;
+  const isCleanUp = frame.fn.parent?.kind === 'step' && current?.pace.kind === 'view' && !isModuleBody(frame.fn.owner);
+  const isPartOfJob = current && ['schedule', 'queue', 'trigger'].includes(current.pace.kind);
+  return isCleanUp || isPartOfJob ? undefined : NO_KNOWN_CALLER;
+}
+
+/** Functions that a framework finds by their name, their file or their decorator. */
+function entryByDeclaration({ fn, module: { facts }, scope }: Frame): EntryHow | undefined {
+  for (const { name = '', args } of fn.decorators) {
+    const argument = args[0] && evaluate(args[0], scope!);
+    if (names.ROUTE_DECORATORS.has(name)) return routeEntry(name);
+    if (name === 'HostListener') return eventEntry(stringOf(argument)?.split(':').at(-1) ?? '');
+    if (name === 'Cron') return scheduleEntry(stringOf(argument));
+    if (name === 'Interval')
+      return entry('a timer', { kind: 'schedule', seconds: (numberOf(argument) ?? NaN) / 1000 || undefined });
+  }
+  const { parent } = fn;
+  const property = parent?.kind === 'definition' ? parent.target?.name : undefined;
+  if (property && /^on[a-z]+$/.test(property)) return eventEntry(property.slice(2));
+  if (names.MOUNT_METHODS.has(fn.name ?? '') && (fn.memberOf || parent?.kind === 'object'))
+    return entry(`a mount (${fn.name})`, { kind: 'view' });
+
+  const exported = names.ROUTE_FILE.test(facts.file.path) ? exportNamesOf(fn) : [];
+  const view = exported.find((name) => names.VIEW_EXPORTS.has(name));
+  const route = exported.find((name) => names.ROUTE_EXPORTS.has(name));
+  if (view) return view === 'GET' ? routeEntry(view) : entry(`page load (${view})`, { kind: 'view' });
+  return route ? routeEntry(route.toUpperCase() === route ? route : 'POST') : undefined;
+}
+
+function exportNamesOf(fn: FunctionTerm): string[] {
+  let holder = fn.parent;
+  while (holder?.kind === 'call' || holder?.kind === 'object') holder = holder.parent;
+  return (holder?.kind === 'definition' && holder.variable?.exportedAs) || [];
+}
+
+function isClient(sdk: Sdk | undefined, frame: Frame): boolean {
+  return sdk ? sdk.side === 'client' : usesBrowser(frame);
+}
+
+function usesBrowser({ module }: Frame): boolean {
+  return [...names.BROWSER_GLOBALS].some((name) => module.facts.globals.has(name));
+}
+
+function isScriptFile(frame: Frame): boolean {
+  const { file, members } = frame.module.facts;
+  if (file.text.startsWith('#!') || members.has('argv')) return true;
+  return names.SCRIPT_FOLDERS.test(relative(frame.session.modules.layout.root, file.path)) && !usesBrowser(frame);
+}
+
+function capOn(visits: Visit[]): Entry['cap'] {
+  const caps = visits.flatMap(({ limit, how, via }) => {
+    // A timeout that the next event cancels is a debounce.
+    const isDebounce =
+      how.kind === 'delay' &&
+      via?.frame.fn.calls
+        .concat(via.frame.fn.nested.flatMap((fn) => fn.calls))
+        .some((call) => call.name === 'clearTimeout');
+    const { seconds, call, frame } = limit ?? (isDebounce && via ? { ...via, seconds: how.seconds } : {});
+    return seconds && call && frame ? [{ seconds, place: frame.module.facts.file.place(call.nameSpan) }] : [];
+  });
+  return caps.sort((a, b) => b.seconds - a.seconds)[0];
+}
+
+interface Test {
+  term: Term;
+  frame: Frame;
+}
+
+function testsOn(positions: Position[]): Test[] {
+  return positions.flatMap(({ call, frame }) =>
+    enclosuresOf(call).flatMap((one) =>
+      one.kind === 'branch' && one.decision.test ? [{ term: one.decision.test, frame }] : [],
+    ),
+  );
+}
+
+/** `if (now - last < 200) return` */
+function throttleIn({ term, frame }: Test): Entry['cap'] {
+  if (term.kind !== 'operation') return undefined;
+  if (['!', '&&', '||'].includes(term.operator))
+    return term.operands.map((operand) => throttleIn({ term: operand, frame })).find(Boolean);
+  if (!['<', '<=', '>', '>='].includes(term.operator)) return undefined;
+  const values = term.operands.map((operand) => evaluate(operand, frame));
+  const milliseconds = values.map(numberOf).find(Boolean);
+  const isElapsed = (value: Value): boolean =>
+    value.kind === 'opaque' &&
+    value.origin.from === 'operation' &&
+    value.origin.operator === '-' &&
+    !!findInput(value, isClock);
+  return milliseconds && values.some(isElapsed)
+    ? { seconds: milliseconds / 1000, place: frame.module.facts.file.place(term) }
+    : undefined;
+}
+
+function guardIn({ term, frame }: Test, isView: boolean): Entry['guard'] {
+  const value = operandsOf(term, frame);
+  const reads = (side: string | undefined): boolean =>
+    !!findInput(value, (input) => {
+      const snapshot =
+        input.kind === 'snapshot'
+          ? input
+          : input.kind === 'opaque' && input.origin.from === 'stored'
+            ? input.origin.snapshot
+            : undefined;
+      return side ? snapshot?.read?.side === side && input.kind !== 'snapshot' : !!snapshot || input.kind === 'results';
+    });
+  const place = frame.module.facts.file.place(term);
+  if (isView) return reads(undefined) ? { kind: 'stored', place } : undefined;
+  return reads('before') && reads('after') ? { kind: 'changed', place } : undefined;
+}
+
+/** `a && b` evaluates to `b` alone, but as a test it depends on both. */
+function operandsOf(term: Term, frame: Frame): Value {
+  if (term.kind !== 'operation' || !['!', '&&', '||'].includes(term.operator)) return evaluate(term, frame);
+  return { kind: 'list', isExact: true, items: term.operands.map((operand) => () => operandsOf(operand, frame)) };
+}

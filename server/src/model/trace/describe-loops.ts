@@ -1,0 +1,78 @@
+import { contains, enclosuresOf } from '../../facts/navigate';
+import type { Loop } from '../../facts/terms';
+import type { Span } from '../../workspace/text';
+import { evaluate } from '../interpret/evaluate';
+import type { Frame } from '../interpret/frame';
+import { findInput } from '../interpret/provenance';
+import { numberOf, type Reference, type Value } from '../interpret/values';
+import { actorIn } from './actor';
+import type { Repeat } from './traces';
+import type { Position, Visit } from './visits';
+
+export interface Pass {
+  /** What it runs over, if it runs over a list. */
+  list?: Value;
+  count: number | undefined;
+  /** The loop's body, and the run that it is in. */
+  span: Span;
+  frame: Frame;
+}
+
+/** The loops between the entry point and a call, outermost first. */
+export function loopsOn(visits: Visit[], entryIndex: number, end: Position): Pass[] {
+  const stops: Partial<Visit>[] = [...visits.slice(entryIndex + 1), { via: end }];
+  return stops.flatMap(({ via, how }): Pass[] => {
+    if (!via) return [];
+    const { call, frame } = via;
+    const statements = enclosuresOf(call).flatMap((one) => (one.kind === 'loop' ? [passOf(one, frame)] : []));
+    return how?.kind === 'each'
+      ? [...statements, { list: how.list, count: lengthOf(how.list), span: call, frame }]
+      : statements;
+  });
+}
+
+/** The loops that certainly write the same document in every pass. */
+export function repeatsOf(passes: Pass[], target: Reference): Repeat[] {
+  return passes
+    .filter((pass) => !target.unknownStart && target.segments.every((segment) => isSameInEveryPass(segment, pass)))
+    .map(({ count, span, frame }) => ({ count, place: frame.module.facts.file.place(span) }));
+}
+
+function passOf(loop: Loop, frame: Frame): Pass {
+  const list = loop.list && evaluate(loop.list, frame);
+  return { list, count: list ? lengthOf(list) : countOf(loop, frame), span: loop, frame };
+}
+
+function lengthOf(list: Value): number | undefined {
+  return list.kind === 'list' && list.isExact ? list.items.length : undefined;
+}
+
+/** `for (let i = a; i < b; i++)` */
+function countOf({ test }: Loop, frame: Frame): number | undefined {
+  if (test?.kind !== 'operation' || !['<', '<='].includes(test.operator)) return undefined;
+  const [counter, bound] = test.operands;
+  const [first, next] = (counter?.kind === 'name' && counter.variable?.definitions) || [];
+  const step =
+    next?.value.kind === 'operation' && next.value.operator === '+'
+      ? numberOf(evaluate(next.value.operands[1]!, frame))
+      : undefined;
+  const [from, to] = [first?.value, bound].map((term) =>
+    term?.owner === frame.fn ? numberOf(evaluate(term, frame)) : undefined,
+  );
+  if (from === undefined || to === undefined || !step) return undefined;
+  return Math.max(0, test.operator === '<' ? Math.ceil((to - from) / step) : Math.floor((to - from) / step) + 1);
+}
+
+function isSameInEveryPass(segment: Value, { span, frame }: Pass): boolean {
+  if (segment.kind === 'constant' || (actorIn(segment) && !actorIn(segment)?.byName)) return true;
+  return !findInput(segment, (input) => {
+    if (input.kind === 'choice') return true;
+    if (input.kind !== 'opaque') return false;
+    const { origin } = input;
+    if (origin.from === 'call') return origin.frame !== frame || contains(span, origin.call);
+    return (
+      ['element', 'match', 'counter', 'auto-id', 'callback', 'stored'].includes(origin.from) ||
+      (origin.from === 'outside' && !input.name)
+    );
+  });
+}

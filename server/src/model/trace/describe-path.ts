@@ -1,0 +1,117 @@
+import { runsWithin, type Frame } from '../interpret/frame';
+import { chainOf, findInput, inputsOf } from '../interpret/provenance';
+import { GLOBAL, optionsOf, partsOf, type Reference, type Value } from '../interpret/values';
+import * as names from '../known-names';
+import { actorIn } from './actor';
+import { isMathRandom, shardCountOf } from './shard-count';
+import type { Path, Segment, SegmentKind } from './traces';
+
+/** More than this many "shards" is a random ID. */
+const MAX_SHARDS = 10_000;
+/** A segment with several parts takes the first of these that any part has. */
+const PRECEDENCE: SegmentKind[] = ['new', 'actor', 'own', 'shard', 'variable', 'common', 'constant'];
+
+type Judgement = Pick<Segment, 'kind' | 'shards' | 'byName'>;
+
+/** `entry` is the run that the entry point starts: an ID generated outside it is not new for each write. */
+export function describePath(reference: Reference, entry: Frame): Path {
+  const segments = reference.segments.map((segment): Segment => {
+    const parts = partsOf(segment);
+    const judgements = parts.map((part) => judge(part, entry));
+    const strongest = judgements.toSorted((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind))[0]!;
+    const ids = parts.flatMap(optionsOf).flatMap((part) => (part.kind === 'opaque' ? [part.id] : []));
+    return { ...strongest, ids, text: parts.map((part, index) => textOf(part, judgements[index]!)).join('') };
+  });
+  return {
+    database: reference.database.id,
+    segments,
+    unknown: reference.unknownStart,
+    hasConverter: reference.hasConverter,
+  };
+}
+
+export function isClock(value: Value): boolean {
+  if (value.kind !== 'opaque' || value.origin.from !== 'call') return false;
+  return value.module !== undefined && names.CLOCK_CALLS.has(value.name || value.module) && !value.origin.args.length;
+}
+
+function textOf(part: Value, { kind }: Judgement): string {
+  if (part.kind === 'constant') return String(part.value);
+  const named = optionsOf(part).find((option) => option.kind === 'opaque');
+  if (kind === 'shard') return '{shard}';
+  if (named?.origin.from === 'auto-id' || named?.origin.from === 'match') return '{id}';
+  return `{${named?.label ?? (named?.origin.from === 'call' ? 'id' : named?.name || 'id')}}`;
+}
+
+function judge(part: Value, entry: Frame): Judgement {
+  if (part.kind === 'constant') return { kind: 'constant' };
+  const actor = actorIn(part) ?? actorOfQuery(part);
+  if (actor) return { kind: 'actor', ...actor };
+  if (part.kind === 'text')
+    return part.parts
+      .map((one) => judge(one, entry))
+      .toSorted((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind))[0]!;
+  if (part.kind === 'choice') {
+    const options = part.options.map((option) => judge(option, entry));
+    if (options.every((option) => option.kind === options[0]!.kind && option.kind !== 'constant')) return options[0]!;
+    // An ID that is generated unless one was saved belongs to whoever saved it.
+    return { kind: options.some((option) => option.kind === 'new' || option.kind === 'own') ? 'own' : 'variable' };
+  }
+
+  const shards = shardCountOf(part);
+  if (shards === 'unknown' || (shards !== undefined && shards <= MAX_SHARDS)) {
+    return { kind: 'shard', shards: shards === 'unknown' ? undefined : Math.max(1, Math.ceil(shards)) };
+  }
+  if (part.kind === 'opaque' && part.module === GLOBAL && chainOf(part).some((link) => link.name === 'env'))
+    return { kind: 'common' };
+
+  const isDeadEnd = (value: Value): boolean =>
+    value.kind === 'object' || (value.kind === 'opaque' && value.origin.from === 'element') || isAwaitedCall(value);
+  const generator = findInput(part, (value) => isGenerator(value) || isClock(value), isDeadEnd);
+  if (generator?.kind !== 'opaque' || !('frame' in generator.origin)) return { kind: 'variable' };
+  if (isClock(generator) && findInput(part, isCoarsening, isDeadEnd))
+    return { kind: onlyFromClock(part) ? 'common' : 'variable' };
+  return { kind: runsWithin(generator.origin.frame, entry) ? 'new' : 'own' };
+}
+
+/** A query for the acting user's documents finds only those. */
+function actorOfQuery(part: Value): ReturnType<typeof actorIn> {
+  if (part.kind !== 'opaque' || part.origin.from !== 'match') return undefined;
+  const filters = part.origin.query.constraints.filter(({ name, args }) => name === 'where' && args.length === 3);
+  return filters
+    .map(({ args: [, operator, operand] }) =>
+      (operator!() as { value?: unknown }).value === '==' ? actorIn(operand!()) : undefined,
+    )
+    .find(Boolean);
+}
+
+function isGenerator(value: Value): boolean {
+  if (value.kind !== 'opaque') return false;
+  if (value.origin.from === 'auto-id' || isMathRandom(value)) return true;
+  const isIdLibrary = names.UNIQUE_ID_MODULES.test(value.module ?? '') && !/^v[35]$/.test(value.name);
+  return (
+    value.origin.from === 'call' &&
+    (isIdLibrary || (value.module !== undefined && names.UNIQUE_ID_CALLS.test(value.name)))
+  );
+}
+
+/** The answer of a service is not a function of what it was sent. */
+function isAwaitedCall(value: Value): boolean {
+  return value.kind === 'opaque' && value.origin.from === 'call' && !!value.origin.call.awaited;
+}
+
+function isCoarsening(value: Value): boolean {
+  if (value.kind !== 'opaque') return false;
+  if (value.origin.from === 'operation') return value.origin.operator === '/';
+  return (
+    value.origin.from === 'call' &&
+    !isClock(value) &&
+    !isGenerator(value) &&
+    !names.EXACT_TIME_CALLS.has(value.name) &&
+    !names.RANGE_KEEPING_CALLS.has(value.name)
+  );
+}
+
+function onlyFromClock(value: Value): boolean {
+  return !findInput(value, (input) => input.kind === 'opaque' && input.module === undefined && !inputsOf(input).length);
+}

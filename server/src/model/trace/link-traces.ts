@@ -1,0 +1,101 @@
+import { append } from '../../facts/builder';
+import type { RateDirective } from '../../facts/directives';
+import { contains } from '../../facts/navigate';
+import type { Place } from '../../workspace/text';
+import { collectionsKey, pathKey } from './paths';
+import { keyOf, siteKey, sitesFrom, type Site, type Trace } from './traces';
+
+/** A trace that stands for real runs of its call, once each. */
+export interface Linked<T extends Trace = Trace> {
+  trace: T;
+  /** What sets it going: its entry point, or the directive that stands in for one. */
+  origin: string;
+  /** The calls from the origin down to the trace's own. */
+  sites: Site[];
+  directive?: { rate: RateDirective; place: Place };
+  /** For a write in a generic wrapper, the call that settles its collection. */
+  anchor?: Site;
+}
+
+interface Keys {
+  /** For each hop, the route from there down. */
+  tails: string[];
+  linked: Linked;
+  /** Equal for traces that are one run seen from two places. */
+  identity: string;
+}
+
+const keysCache = new WeakMap<Trace, Keys>();
+
+/** Drops the traces that began at a function which has callers after all, and those that repeat another. */
+export function linkTraces(traces: Trace[]): Linked[] {
+  const called = new Set<string>();
+  const standalone = new Map<string, string[]>();
+  for (const trace of traces) {
+    const { tails } = keysOf(trace);
+    trace.route.hops.forEach((hop, index) => hop.via && called.add(tails[index]!));
+    if (trace.kind !== 'transaction') append(standalone, tails[0]!, collectionsKey(trace.path));
+  }
+
+  const kept = new Map<string, Linked>();
+  for (const trace of traces) {
+    const { tails, linked, identity } = keysOf(trace);
+    const { hops } = trace.route;
+    if (kept.has(identity) || hops.some((hop, index) => !hop.via && called.has(tails[index]!))) continue;
+    const collections = trace.kind === 'transaction' ? undefined : collectionsKey(trace.path);
+    const settling = hops.find(
+      (hop, index) => hop.via && collections && standalone.get(tails[index]!)?.includes(collections) === false,
+    );
+    kept.set(identity, settling ? { ...linked, anchor: settling.via } : linked);
+  }
+  return [...kept.values()];
+}
+
+function keysOf(trace: Trace): Keys {
+  let keys = keysCache.get(trace);
+  if (!keys) keysCache.set(trace, (keys = computeKeys(trace)));
+  return keys;
+}
+
+function computeKeys(trace: Trace): Keys {
+  const { hops, entry } = trace.route;
+  const tails: string[] = [];
+  let tail = `${trace.kind} ${siteKey(trace.site)}`;
+  for (let index = hops.length - 1; index >= 0; index--) {
+    const { facts, fn, via } = hops[index]!;
+    tails[index] = tail = `${keyOf(facts, fn)} ${tail}`;
+    if (via) tail = `${via.call.start}-${via.call.end} ${tail}`;
+  }
+
+  const target = trace.kind === 'transaction' ? '' : pathKey(trace.path);
+  const linked = underDirective(trace);
+  if (linked) return { tails, linked, identity: `${linked.origin} ${trace.kind} ${siteKey(trace.site)} ${target}` };
+
+  const start = hops[entry.index]!;
+  const origin = `${start.via ? siteKey(start.via) : ''} ${keyOf(start.facts, start.fn)}`;
+  const kinds = trace.kind === 'transaction' ? '' : trace.path.segments.map((segment) => segment.kind).join();
+  return {
+    tails,
+    linked: { trace, origin, sites: sitesFrom(trace, entry.index) },
+    identity: `${origin} ${tails[entry.index]} ${target} ${kinds}`,
+  };
+}
+
+/** The directive nearest to the call wins. */
+function underDirective(trace: Trace): Linked | undefined {
+  const all = sitesFrom(trace, 0);
+  const covers = (rate: RateDirective, { facts, call }: Site): boolean =>
+    facts.directives.rates.includes(rate) && contains(rate.covers, call.nameSpan);
+  for (const site of all.toReversed()) {
+    const rate = site.facts.directives.rates.findLast((one) => covers(one, site));
+    if (!rate) continue;
+    const sites = all.slice(all.findIndex((one) => covers(rate, one)));
+    return {
+      trace,
+      origin: keyOf(site.facts, rate.span),
+      sites,
+      directive: { rate, place: site.facts.file.place(rate.span) },
+    };
+  }
+  return undefined;
+}

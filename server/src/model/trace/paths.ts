@@ -1,0 +1,40 @@
+import type { Path, Segment } from './traces';
+
+export function pathText(path: Path): string | undefined {
+  return path.unknown ? undefined : path.segments.map((segment) => segment.text).join('/');
+}
+
+/** Equal for paths that differ only in what their variables are called. */
+export function pathKey(path: Path): string {
+  return path.unknown ? '?' : `${path.database ?? ''}:${path.segments.map(shapeOf).join('/')}`;
+}
+
+/** The collection names alone. */
+export function collectionsKey(path: Path): string {
+  return path.unknown
+    ? '?'
+    : path.segments.flatMap((segment, index) => (index % 2 ? [] : [shapeOf(segment)])).join('/');
+}
+
+export function hasKnownCollections(path: Path): boolean {
+  return !path.unknown && path.segments.every((segment, index) => index % 2 === 1 || shapeOf(segment) !== '{}');
+}
+
+/** The name of the collection that holds the document, if it is constant. */
+export function collectionId(path: Path): string | undefined {
+  const segment = path.segments.at(-2);
+  return segment?.kind === 'constant' ? segment.text : undefined;
+}
+
+/** Whether two paths can name one document. An unknown start matches any, so only the ends are compared. */
+export function mayOverlap(a: Path, b: Path): boolean {
+  if (a.database !== b.database || (!a.unknown && !b.unknown && a.segments.length !== b.segments.length)) return false;
+  return a.segments.every((segment, index) => {
+    const other = b.segments[index + b.segments.length - a.segments.length];
+    return !other || segment.kind !== 'constant' || other.kind !== 'constant' || segment.text === other.text;
+  });
+}
+
+function shapeOf(segment: Segment): string {
+  return segment.kind === 'constant' ? segment.text : segment.text.replace(/\{[^}]*\}/g, '{}');
+}

@@ -1,0 +1,169 @@
+import type { Call, Entry as ObjectEntry, FileFacts, FunctionTerm, Term } from '../../facts/terms';
+import type { Place, Span } from '../../workspace/text';
+import type { Change, How, Pace, Shape } from '../interpret/outcome';
+import type { Writer } from '../interpret/values';
+import type { ReadMode, Sdk, TransformName, WriteOp } from '../sdk';
+import type { Verdict } from '../transactions/verdict';
+
+/** One call to Firestore, reached by one route. Traces are plain data: all evaluation is behind them. */
+export type Trace = WriteTrace | ReadTrace | TransactionTrace;
+
+export interface Site {
+  facts: FileFacts;
+  call: Call;
+}
+
+interface TraceBase {
+  site: Site;
+  route: Route;
+  sdk: Sdk | undefined;
+  /** The specifier that the SDK was imported by. */
+  sdkModule: string | undefined;
+  /** The `runTransaction` whose callback it runs in. */
+  transaction?: Site;
+}
+
+export interface WriteTrace extends TraceBase {
+  kind: 'write';
+  op: WriteOp;
+  path: Path;
+  payload: Payload;
+  through?: Writer['type'];
+  /** The loops that write the same document again. */
+  repeats: Repeat[];
+}
+
+export interface ReadTrace extends TraceBase {
+  kind: 'read';
+  mode: ReadMode;
+  /** For a query, the path of any one of its results. */
+  path: Path;
+  query?: Query;
+  shape: Shape;
+  /** Where the documents arrive: the call itself, or its callbacks' parameters. Undefined if a callback is not in view. */
+  arrivals: { facts: FileFacts; term: Term }[] | undefined;
+  on?: readonly Change[];
+  through?: Writer['type'];
+}
+
+export interface TransactionTrace extends TraceBase {
+  kind: 'transaction';
+  verdict: Verdict;
+}
+
+export interface Route {
+  /** From the function that the walk began in, to the one that holds the call. */
+  hops: Hop[];
+  entry: Entry;
+}
+
+export interface Hop {
+  fn: FunctionTerm;
+  facts: FileFacts;
+  /** Undefined for a function whose caller is not known. */
+  via?: Site;
+  kind: How['kind'] | 'uncalled';
+}
+
+export interface Entry {
+  /** The hop that the entry point starts. */
+  index: number;
+  label: string;
+  place: Place;
+  pace: Pace;
+  /** The documents whose changes start a trigger or a listener. */
+  watches?: Path;
+  /** A throttle or a debounce on the way. */
+  cap?: { seconds: number; place: Place };
+  /** A test on the way that makes most runs skip the call. */
+  guard?: { kind: 'changed' | 'stored'; place: Place };
+}
+
+export interface Repeat {
+  count: number | undefined;
+  place: Place;
+}
+
+export interface Path {
+  database: string | undefined;
+  segments: Segment[];
+  /** Why the segments are not the whole path. */
+  unknown?: string;
+  hasConverter?: boolean;
+}
+
+export interface Segment {
+  /** As shown: `posts`, `{postId}`, `p_{n}`. */
+  text: string;
+  kind: SegmentKind;
+  /** The values in it, for telling whether a trigger reuses a key. */
+  ids: string[];
+  /** For a shard, how many there are, if that is known. */
+  shards?: number;
+  /** For an actor that is known only by a name, that name. */
+  byName?: string;
+}
+
+export type SegmentKind =
+  | 'constant'
+  /** Variable, but the same for all users, such as today's date. */
+  | 'common'
+  /** The acting user's ID. */
+  | 'actor'
+  /** Generated for this write. */
+  | 'new'
+  /** Generated once by a client and then kept. */
+  | 'own'
+  | 'shard'
+  | 'variable';
+
+export interface Payload {
+  fields: Field[];
+  /** Some fields are not in view. */
+  isOpen: boolean;
+  merges: boolean;
+}
+
+export interface Field {
+  /** A part that is not constant is `{}`. */
+  path: string[];
+  /** What is replaced whole when the field is written: the field itself, or a map around it. */
+  replaces: string[];
+  transform?: TransformName;
+  /** It is a transform whichever way the code goes. */
+  isAlwaysTransform: boolean;
+  source?: { facts: FileFacts; entry: ObjectEntry };
+  carriesActor: boolean;
+  /** An array edit that adds or removes a record, such as a comment. */
+  carriesContent: boolean;
+  /** The value is computed from what this field held. */
+  rewrites?: Rewrite;
+}
+
+export interface Rewrite {
+  kind: 'number' | 'array' | 'map' | 'other';
+  read?: Site;
+  isTransactional: boolean;
+}
+
+export interface Query {
+  /** The fields that it filters or orders by; `{}` for one that is not constant. */
+  fields: string[];
+}
+
+export function placeOf({ facts, call }: Site): Place {
+  return facts.file.place(call.nameSpan);
+}
+
+export function keyOf(facts: FileFacts, span: Span): string {
+  return `${facts.file.path}@${span.start}-${span.end}`;
+}
+
+export function siteKey({ facts, call }: Site): string {
+  return keyOf(facts, call);
+}
+
+/** The calls from a hop's function down to the trace's own. */
+export function sitesFrom(trace: Trace, hopIndex: number): Site[] {
+  return [...trace.route.hops.slice(hopIndex + 1).flatMap((hop) => hop.via ?? []), trace.site];
+}

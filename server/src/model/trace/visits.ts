@@ -1,0 +1,34 @@
+import type { Call } from '../../facts/terms';
+import type { Frame } from '../interpret/frame';
+import type { How } from '../interpret/outcome';
+import type { Closure } from '../interpret/values';
+
+/** One run on the walk's way down, with the runs above it. */
+export interface Visit {
+  outer?: Visit;
+  frame: Frame;
+  how: How | { kind: 'uncalled' };
+  via?: Position;
+  limit?: Closure['limit'];
+  /** The call by which this function sets a timeout to run itself again. */
+  rearmedBy?: Call;
+  /** This is the run that such a timeout starts. */
+  isRearmed?: boolean;
+}
+
+export interface Position {
+  call: Call;
+  frame: Frame;
+}
+
+/** Outermost first. */
+export function visitsDownTo(visit: Visit): Visit[] {
+  const visits: Visit[] = [];
+  for (let one: Visit | undefined = visit; one; one = one.outer) visits.push(one);
+  return visits.reverse();
+}
+
+/** The calls from the run at `index` down to `end`. */
+export function positionsFrom(visits: Visit[], index: number, end: Position): Position[] {
+  return [...visits.slice(index + 1).flatMap((visit) => visit.via ?? []), end];
+}

@@ -1,0 +1,150 @@
+import { isLiteral, receiverOf, throughNames } from '../../facts/navigate';
+import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
+import { fieldPathOf } from '../interpret/firestore-calls';
+import { identityOf, isSameDocument, type Reference } from '../interpret/values';
+import type { Callback } from './outline';
+import { additionIn, storedTerm, type StoredTerm } from './stored-terms';
+import { IsNeeded, type BlindWrite } from './verdict';
+
+export interface JudgedWrite extends BlindWrite {
+  target: Reference;
+  olds: StoredTerm[];
+}
+
+/** Works out how a write of a transaction could be made without the read. */
+export function judgeWrite(call: Call, callback: Callback): JudgedWrite {
+  const [written, ...given] = call.args;
+  const target = written && callback.valueOf(written);
+  if (!written || target?.kind !== 'reference') throw new IsNeeded('The document that it writes cannot be worked out.');
+
+  const args = given.map((arg) =>
+    callback.dependsOnRead(arg) && throughNames(arg).kind === 'object' ? throughNames(arg) : arg,
+  );
+  const write: JudgedWrite = {
+    call,
+    method: 'unchanged',
+    reference: referenceTerm(written, callback),
+    args,
+    sums: [],
+    fields: [],
+    olds: [],
+    target,
+  };
+  const isUpdate = call.name === 'update';
+
+  function addValue(value: Term, path: string[], isNested: boolean, entry?: Entry): void {
+    const isIncrement =
+      (callback.valueOf(value) as { name?: string }).name === 'increment' &&
+      callback.valueOf(value).kind === 'transform';
+    if (isIncrement) write.fields.push(path.join('.'));
+    if (!callback.dependsOnRead(value)) return;
+    if (value.kind === 'object') return addObject(value, path);
+    if (isIncrement) throw new IsNeeded('The amount depends on what the transaction reads.');
+
+    const { old, amounts } = additionIn(value, callback);
+    if (!isSameDocument(old.snapshot.reference, write.target) || old.field.join('\0') !== path.join('\0')) {
+      throw new IsNeeded(
+        'The value that it reads goes into another field or document, and after increment() that value is not known.',
+      );
+    }
+    if (isNested && isUpdate)
+      throw new IsNeeded(
+        'It replaces a whole map, in which an increment would restart from zero. Use a dotted field path.',
+      );
+    if (old.snapshot.reference.hasConverter || write.target.hasConverter) {
+      throw new IsNeeded(
+        'The reference has a converter, so the names and units that are read may not be the stored ones.',
+      );
+    }
+    write.sums.push({ value, entry, amounts });
+    write.olds.push(old);
+    write.fields.push(path.join('.'));
+  }
+
+  function addObject(object: ObjectTerm, prefix: string[]): void {
+    for (const [index, entry] of object.entries.entries()) {
+      const { name, key, value } = entry;
+      if (key && callback.dependsOnRead(key)) throw new IsNeeded('What it reads decides which field it writes.');
+      if (name === undefined && !key) {
+        if (callback.dependsOnRead(value)) addSpread(entry, !prefix.length && index === 0);
+        else if (write.sums.length) throw new IsNeeded('A spread may overwrite the field that it adds to.');
+        continue;
+      }
+      const keyValue = key ? callback.valueOf(key) : ({ kind: 'constant', value: name } as const);
+      addValue(
+        value,
+        [...prefix, ...(isUpdate && !prefix.length ? fieldPathOf(keyValue) : [identityOf(keyValue) ?? '{}'])],
+        prefix.length > 0,
+        entry,
+      );
+    }
+  }
+
+  function addSpread(entry: Entry, isFirst: boolean): void {
+    const stored = storedTerm(entry.value, callback);
+    if (!isFirst || !stored || stored.field.length || !isSameDocument(stored.snapshot.reference, write.target)) {
+      throw new IsNeeded('It writes back more of what it read than one sum.');
+    }
+    write.spread = entry;
+  }
+
+  const [payload, options] = args;
+  if (payload?.kind === 'object') addObject(payload, []);
+  else if (isUpdate && args.length % 2 === 0) {
+    for (let index = 0; index < args.length; index += 2)
+      addValue(args[index + 1]!, fieldPathOf(callback.valueOf(args[index]!)), false);
+  }
+  const judged = payload?.kind === 'object' ? [payload] : write.sums.map((sum) => sum.value);
+  if (args.some((arg) => callback.dependsOnRead(arg) && !judged.includes(arg)))
+    throw new IsNeeded('It computes more than the old value plus an amount.');
+
+  if (write.sums.length && !isUpdate) write.method = methodInsteadOfSet(write, options, callback);
+  else if (write.spread && !isUpdate) throw new IsNeeded('It writes back more of what it read than one sum.');
+  return write;
+}
+
+/** With plain names and no maps, `update` and a merging `set` store the same. */
+export function isFlat({ args: [payload], sums, spread }: BlindWrite, callback: Callback): boolean {
+  const isScalar = (term: Term): boolean => {
+    const value = callback.valueOf(term);
+    return (
+      ['constant', 'text', 'transform'].includes(value.kind) ||
+      (term.kind === 'call' && (term.name === 'Date' || term.name === 'now'))
+    );
+  };
+  const isFlatEntry = (entry: Entry): boolean =>
+    entry === spread ||
+    (/^[^.~*/[\]]+$/.test(entry.name ?? '') && (sums.some((sum) => sum.entry === entry) || isScalar(entry.value)));
+  return payload?.kind === 'object' && payload.entries.every(isFlatEntry);
+}
+
+function methodInsteadOfSet(write: JudgedWrite, options: Term | undefined, callback: Callback): BlindWrite['method'] {
+  const literal = options && throughNames(options);
+  const merges =
+    literal?.kind === 'object' &&
+    literal.entries.length === 1 &&
+    literal.entries[0]!.name === 'merge' &&
+    isLiteral(literal.entries[0]!.value, true);
+  if (write.call.name !== 'set' || (options ? !merges : !write.spread)) {
+    throw new IsNeeded(
+      'It replaces the whole document: with increment() the count would restart, and merging would keep fields that it now removes.',
+    );
+  }
+  // Code that throws on a missing document must not start creating it.
+  const method = write.olds.some((old) => old.throwsIfMissing) ? 'update' : merges ? 'unchanged' : 'merge';
+  if (method !== 'unchanged' && !isFlat(write, callback))
+    throw new IsNeeded('Its other fields would be stored differently by an update or a merge.');
+  return method;
+}
+
+/** `snapshot.ref` is whatever was read. */
+function referenceTerm(written: Term, callback: Callback): Term {
+  if (!callback.dependsOnRead(written)) return written;
+  const term = throughNames(written);
+  const snapshot = term.kind === 'member' && term.name === 'ref' ? callback.valueOf(term.object) : undefined;
+  const read = snapshot?.kind === 'snapshot' ? snapshot.read?.call : undefined;
+  const reference = read && receiverOf(read) && read.args[0];
+  if (!reference || callback.dependsOnRead(reference))
+    throw new IsNeeded('What it reads decides which document it writes.');
+  return reference;
+}

@@ -1,0 +1,164 @@
+import { someWithin } from '../../facts/navigate';
+import type { Call, Step } from '../../facts/terms';
+import { interpretCall } from '../interpret/calls';
+import { identityOf, isSameDocument, type Reference, type Writer } from '../interpret/values';
+import type { Position } from '../trace/visits';
+import { isFlat, judgeWrite, type JudgedWrite } from './blind-write';
+import { callbackOf, isWrite, outlineOf, type Callback, type Outline } from './outline';
+import { isSameAmount } from './stored-terms';
+import { IsNeeded, type OnlyAdds, type Verdict } from './verdict';
+
+/** Decides whether a transaction only adds, so that `increment()` would do the same. */
+export function judgeTransaction({ call, frame }: Position, writer: Writer): Verdict {
+  const runs = interpretCall(call, frame).runs?.() ?? [];
+  try {
+    const run = runs.find((one) => one.how.kind === 'transaction' && one.how.writer === writer);
+    if (!run || runs.length > 1) throw new IsNeeded('Its callback is not in view.');
+    return judgeCallback(callbackOf(run.frame));
+  } catch (error) {
+    if (error instanceof IsNeeded) return { kind: 'needed', reason: error.message };
+    throw error;
+  }
+}
+
+function judgeCallback(callback: Callback): OnlyAdds {
+  const outline = outlineOf(callback);
+  const writes = outline.writes.map((write) => judgeWrite(write, callback));
+  const adding = writes.filter((write) => write.fields.length);
+  if (!adding.length) throw new IsNeeded('It adds to no field.');
+
+  for (const read of callback.reads) {
+    const snapshot = callback.valueOf(read);
+    if (snapshot.kind !== 'snapshot' || !adding.some((write) => isSameDocument(write.target, snapshot.reference))) {
+      throw new IsNeeded('It also reads a document that it does not add to, and that conflict check would be lost.');
+    }
+  }
+  if (writes.some((a) => a.sums.length && writes.some((b) => a !== b && mayBeOneDocument(a.target, b.target)))) {
+    throw new IsNeeded(
+      'Two of its writes may go to one document, where increments would add up but these values overwrite each other.',
+    );
+  }
+
+  const whenMissing = outline.guard && judgeGuard(outline, writes, callback);
+  const { kept, returns } = outline;
+  const blindWrites = writes.map(({ call, method, reference, args, sums, spread, fields }) => ({
+    call,
+    method,
+    reference,
+    args,
+    sums,
+    spread,
+    fields,
+  }));
+  return {
+    kind: 'only-adds',
+    facts: callback.frame.module.facts,
+    callback: callback.frame.fn,
+    reads: callback.reads.length,
+    kept,
+    writes: blindWrites,
+    whenMissing,
+    returns,
+    notes: notesOn(writes, outline),
+  };
+}
+
+/** Returns the statements to run on a not-found error, or nothing if a merge now covers the missing document. */
+function judgeGuard(
+  { guard, returns }: Outline,
+  [write, ...others]: JudgedWrite[],
+  callback: Callback,
+): Step[] | undefined {
+  const { snapshot, whenMissing } = guard!;
+  if (!write || others.length || snapshot.kind !== 'snapshot' || !isSameDocument(snapshot.reference, write.target)) {
+    throw new IsNeeded(
+      'Its existence check guards several writes, and a not-found error would not say which document is missing.',
+    );
+  }
+  const creation = whenMissing[0]?.terms[0];
+  if (creation && isWrite(creation, callback)) {
+    const isAlone = whenMissing.slice(1).every((step) => step.form === 'return' && !step.terms.length) && !returns;
+    if (!isAlone || !isSameAsMerge(creation, write, callback)) {
+      throw new IsNeeded('It creates a missing document with other values, which a merge would write on every call.');
+    }
+    write.method = 'merge';
+    return undefined;
+  }
+
+  const isPortable = (step: Step): boolean =>
+    ['expression', 'return', 'throw'].includes(step.form) &&
+    !step.terms.some((term) => callback.dependsOnRead(term) || someWithin(term, (part) => isWrite(part, callback)));
+  if (!whenMissing.every(isPortable)) throw new IsNeeded('It does more for a missing document than skip it or throw.');
+  if (write.call.name !== 'update') {
+    if (!isFlat(write, callback) || (!write.sums.length && !write.args[1]))
+      throw new IsNeeded('It skips a missing document, which a set would create.');
+    write.method = 'update';
+  }
+  return whenMissing;
+}
+
+function isSameAsMerge(creation: Call, write: JudgedWrite, callback: Callback): boolean {
+  const created = judgeWrite(creation, callback);
+  const [start] = created.args;
+  const [payload] = write.args;
+  if (
+    start?.kind !== 'object' ||
+    payload?.kind !== 'object' ||
+    write.call.name !== 'update' ||
+    write.spread ||
+    write.args.length > 1
+  )
+    return false;
+  if (
+    !['set', 'create'].includes(creation.name ?? '') ||
+    !isSameDocument(created.target, write.target) ||
+    created.target.hasConverter
+  )
+    return false;
+  const { file } = callback.frame.module.facts;
+  return (
+    isFlat(write, callback) &&
+    start.entries.length === payload.entries.length &&
+    payload.entries.every((entry) => {
+      const first = start.entries.find((one) => one.name === entry.name)?.value;
+      const transform = callback.valueOf(entry.value);
+      const amounts =
+        write.sums.find((sum) => sum.entry === entry)?.amounts ??
+        (transform.kind === 'transform' && transform.name === 'increment'
+          ? [{ sign: 1 as const, term: transform.call.args[0]! }]
+          : undefined);
+      return (
+        first &&
+        (file.slice(first) === file.slice(entry.value) ||
+          (amounts?.[0]?.term.owner === entry.value.owner && isSameAmount(amounts, first, callback)))
+      );
+    })
+  );
+}
+
+function mayBeOneDocument(a: Reference, b: Reference): boolean {
+  if (a.unknownStart || b.unknownStart) return true;
+  const differ = a.segments.some((segment, index) => {
+    const other = b.segments[index];
+    const isNew = [segment, other].some((one) => one?.kind === 'opaque' && one.origin.from === 'auto-id');
+    return (
+      (isNew || (segment.kind === 'constant' && other?.kind === 'constant')) &&
+      identityOf(segment) !== (other && identityOf(other))
+    );
+  });
+  return a.segments.length === b.segments.length && !differ;
+}
+
+function notesOn(writes: JudgedWrite[], { guard }: Outline): string[] {
+  const olds = writes.flatMap((write) => write.olds);
+  const notes: string[] = [];
+  if (olds.some((old) => old.mayBeUndefined)) notes.push('A missing field now counts as 0, where it gave NaN.');
+  if (olds.length)
+    notes.push('A field that holds text is overwritten rather than appended to, and one that holds NaN stays NaN.');
+  const updates = writes.some(
+    (write) =>
+      write.sums.length && (write.method === 'update' || write.call.name === 'update') && write.method !== 'merge',
+  );
+  if (updates && !guard) notes.push('A missing document still fails, now always with a not-found error.');
+  return notes;
+}

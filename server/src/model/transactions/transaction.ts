@@ -1,0 +1,79 @@
+import { append } from '../../facts/builder';
+import type { Layout } from '../../workspace/layout';
+import { comparePlaces, type Place } from '../../workspace/text';
+import type { Write } from '../documents';
+import { placeOf, siteKey, type ReadTrace, type Site, type TransactionTrace } from '../trace/traces';
+import type { Verdict } from './verdict';
+
+export interface Transaction {
+  site: Site;
+  place: Place;
+  traces: TransactionTrace[];
+  verdict: Verdict;
+  reads: ReadTrace[];
+  /** The one on the busiest document first. */
+  writes: Write[];
+  contention: Contention | undefined;
+}
+
+export interface Contention {
+  /** Optimistic transactions retry when their document changes; locking ones make other writers wait. */
+  mode: 'optimistic' | 'locking';
+  /** How long one attempt is taken to last. */
+  seconds: number;
+  /** Optimistic: the chance that one attempt conflicts. Locking: the part of the time that the lock is wanted. */
+  value: number;
+}
+
+// Two round trips: from a phone, or within a data centre.
+const ATTEMPT_SECONDS = { client: 0.2, server: 0.05 };
+
+export function groupTransactions(
+  traces: TransactionTrace[],
+  reads: ReadTrace[],
+  writes: Write[],
+  layout: Layout,
+): Transaction[] {
+  const bySite = new Map<string, TransactionTrace[]>();
+  const readsIn = new Map<string, ReadTrace[]>();
+  const writesIn = new Map<string, Write[]>();
+  for (const trace of traces) append(bySite, siteKey(trace.site), trace);
+  for (const read of reads) if (read.transaction && read.through) append(readsIn, siteKey(read.transaction), read);
+  for (const write of writes) if (!write.isEcho) for (const key of transactionsOf(write)) append(writesIn, key, write);
+
+  const transactions = [...bySite].map(([key, own]): Transaction => {
+    const { site, sdk, verdict } = own[0]!;
+    const itsWrites = (writesIn.get(key) ?? []).sort((a, b) => (b.document?.rate ?? -1) - (a.document?.rate ?? -1));
+    const itsReads = [...new Map(readsIn.get(key)?.map((read) => [siteKey(read.site), read])).values()];
+    const edition =
+      layout.configFor(site.facts.file.path).edition ?? (layout.firebase.isEnterprise ? 'enterprise' : 'standard');
+    const rate = itsWrites[0]?.document?.rate;
+    return {
+      site,
+      place: placeOf(site),
+      traces: own,
+      // It can go only if no caller needs it.
+      verdict: own.find((trace) => trace.verdict.kind === 'needed')?.verdict ?? verdict,
+      reads: itsReads,
+      writes: itsWrites,
+      contention: sdk && rate !== undefined && itsReads.length ? contentionOf(rate, sdk.side, edition) : undefined,
+    };
+  });
+  return transactions.sort((a, b) => comparePlaces(a.place, b.place));
+}
+
+/** The keys of the transactions that a write is made through. */
+export function transactionsOf(write: Write): Set<string> {
+  return new Set(
+    write.flows.flatMap(({ linked: { trace } }) =>
+      trace.transaction && trace.through === 'transaction' ? [siteKey(trace.transaction)] : [],
+    ),
+  );
+}
+
+function contentionOf(rate: number, side: 'client' | 'server', edition: string): Contention {
+  const seconds = ATTEMPT_SECONDS[side];
+  return side === 'server' && edition === 'standard'
+    ? { mode: 'locking', seconds, value: rate * seconds }
+    : { mode: 'optimistic', seconds, value: 1 - Math.exp(-rate * seconds) };
+}

@@ -1,0 +1,55 @@
+import type { Call, Entry, FileFacts, FunctionTerm, Step, Term } from '../../facts/terms';
+
+/** Whether a transaction needs to be one. The rule and its fix share this. */
+export type Verdict = Needed | OnlyAdds;
+
+export interface Needed {
+  kind: 'needed';
+  /** A sentence that says why `increment()` would not do the same. */
+  reason: string;
+}
+
+export interface OnlyAdds {
+  kind: 'only-adds';
+  facts: FileFacts;
+  callback: FunctionTerm;
+  reads: number;
+  /** The statements that do not depend on what was read, in order. */
+  kept: Step[];
+  writes: BlindWrite[];
+  /** What the callback does instead of writing when the document is missing. */
+  whenMissing?: Step[];
+  /** A constant that the callback returns. */
+  returns?: Term;
+  notes: string[];
+}
+
+/** A write that needs nothing from a read. */
+export interface BlindWrite {
+  call: Call;
+  /** `merge` is `set` with `{ merge: true }`. */
+  method: 'update' | 'merge' | 'unchanged';
+  reference: Term;
+  /** The arguments after the reference, with a payload that was held in a variable in its place. */
+  args: Term[];
+  sums: Sum[];
+  /** A spread of the stored document, which has to go. */
+  spread?: Entry;
+  /** The fields that it adds to, by a sum or by `increment()`. */
+  fields: string[];
+}
+
+/** The stored value of a field, plus and minus amounts that do not depend on any read. */
+export interface Sum {
+  value: Term;
+  entry?: Entry;
+  amounts: Amount[];
+}
+
+export interface Amount {
+  sign: 1 | -1;
+  term: Term;
+}
+
+/** Ends a judgement early. It never leaves this folder. */
+export class IsNeeded extends Error {}

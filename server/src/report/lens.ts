@@ -1,0 +1,106 @@
+import { append } from '../facts/builder';
+import { contains } from '../facts/navigate';
+import type { Write } from '../model/documents';
+import type { IndexEntry } from '../model/index-entries';
+import { counted, rateText } from '../model/rates/factors';
+import type { Transaction } from '../model/transactions/transaction';
+import { comparePlaces, placeKey, type Place } from '../workspace/text';
+import type { Analysis } from './analysis';
+import { explainIndexEntry, explainTransaction, explainWrites, type Explanation } from './explanation';
+import { budgetText, collectionText, contentionText, documentText, loadText } from './wording';
+import { printable } from './printable';
+
+export interface Lens {
+  place: Place;
+  /** Plain text, with users' words in it. */
+  text: string;
+  hot: boolean;
+  explain(): Explanation;
+}
+
+/** The writes inside a transaction's callback share its lens. */
+export function lensesIn(analysis: Analysis, file: string): Lens[] {
+  return allLensesIn(analysis, file, (write) => !isInsideTransaction(write));
+}
+
+/** The lenses of a line, with one for a write that shares a transaction's. */
+export function lensesAt(analysis: Analysis, file: string, line: number): Lens[] {
+  return allLensesIn(analysis, file, () => true).filter((lens) => lens.place.start.line === line);
+}
+
+function allLensesIn(
+  { writes, transactions, indexEntries }: Analysis,
+  file: string,
+  hasLens: (write: Write) => boolean,
+): Lens[] {
+  const isHere = ({ place }: { place: Place }): boolean => place.file === file;
+  const byCall = new Map<string, Write[]>();
+  for (const write of writes) if (isHere(write) && hasLens(write)) append(byCall, placeKey(write.place), write);
+  const lenses = [
+    ...[...byCall.values()].map(writeLens),
+    ...transactions.filter(isHere).map(transactionLens),
+    ...indexEntries.filter(isHere).map(indexLens),
+  ];
+  return lenses.sort((a, b) => comparePlaces(a.place, b.place));
+}
+
+function isInsideTransaction({ flows, site }: Write): boolean {
+  return flows.every(
+    ({
+      linked: {
+        trace: { transaction, through },
+      },
+    }) => through === 'transaction' && transaction?.facts === site.facts && contains(transaction.call, site.call),
+  );
+}
+
+function lens(place: Place, hot: boolean, parts: string[], explain: (title: string) => Explanation): Lens {
+  const text = printable(`${hot ? '🔥 ' : ''}${parts.join(' · ')}`);
+  return { place, text, hot, explain: () => explain(text) };
+}
+
+function writeLens(writes: Write[]): Lens {
+  const shown = writes.find((write) => write.document?.isHot) ?? writes[0]!;
+  const more = writes.length > 1 ? [counted(writes.length - 1, 'more path')] : [];
+  return lens(shown.place, !!shown.document?.isHot, [...writeParts(shown), ...more], (title) =>
+    explainWrites(title, writes),
+  );
+}
+
+function writeParts(write: Write): string[] {
+  const { document, path, sharing, total, flows, basis } = write;
+  const isKnown = (document ? write : total).rate !== undefined;
+  if (!isKnown)
+    return [
+      `Rate unknown on ${documentText(path)}`,
+      flows[0]!.factors.find((factor) => factor.value === undefined)?.text ?? sharing.why,
+    ];
+  if (!document) return [`${loadText(total)} on ${collectionText(path)}`, `new documents (${total.basis})`];
+
+  const own = `${loadText(write)} on ${documentText(path)}`;
+  if (sharing.kind === 'single' && !document.isHot) return [own, 'one writer'];
+  const shards = sharing.kind === 'sharded' && sharing.shards ? [counted(sharing.shards, 'shard')] : [];
+  const all =
+    rateText(document.rate!) === rateText(write.rate!) ? [] : [`${loadText(document)} with its other writers`];
+  return [own, ...shards, ...all, `${budgetText(document)} (${all.length ? document.basis : basis})`];
+}
+
+function transactionLens(transaction: Transaction): Lens {
+  const { place, reads, writes, contention } = transaction;
+  const [busiest] = writes;
+  const counts = `Transaction: ${counted(reads.length, 'read')}, ${counted(new Set(writes.map((write) => write.site.call)).size, 'write')}`;
+  const parts = [
+    counts,
+    ...(busiest ? writeParts(busiest) : []),
+    ...(contention && contention.value >= 0.01 ? [contentionText(contention)] : []),
+  ];
+  return lens(place, !!busiest?.document?.isHot, parts, (title) => explainTransaction(title, transaction));
+}
+
+function indexLens(entry: IndexEntry): Lens {
+  const { place, collection, writes, load } = entry;
+  const parts = writes.length
+    ? [`${loadText(load)} on ${collection} (${load.basis})`, counted(writes.length, 'writer')]
+    : [`No writes to ${collection} found`];
+  return lens(place, false, parts, (title) => explainIndexEntry(title, entry));
+}

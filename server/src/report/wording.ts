@@ -1,0 +1,30 @@
+import type { Document, Load } from '../model/documents';
+import { rateText } from '../model/rates/factors';
+import { collectionId, pathText } from '../model/trace/paths';
+import type { Path } from '../model/trace/traces';
+import type { Contention } from '../model/transactions/transaction';
+
+export function loadText({ rate, isLowerBound }: Load): string {
+  return rate === undefined ? 'rate unknown' : `${isLowerBound ? 'at least ' : '~'}${rateText(rate)}`;
+}
+
+export function documentText(path: Path): string {
+  const collection = collectionId(path);
+  return pathText(path) ?? (collection ? `…/${collection}/${path.segments.at(-1)!.text}` : 'an unknown path');
+}
+
+export function collectionText(path: Path): string {
+  return documentText(path).replace(/\/[^/]*$/, '');
+}
+
+/** Where a document stands against its budget. */
+export function budgetText({ isHot, breakEvenUsers }: Document): string {
+  const users = breakEvenUsers?.toLocaleString('en');
+  if (isHot) return breakEvenUsers ? `over budget from ${users} users` : 'over budget';
+  return breakEvenUsers ? `within budget up to ${users} users` : 'within budget';
+}
+
+export function contentionText({ mode, value }: Contention): string {
+  const percent = value < 0.01 ? 'under 1%' : `${Math.round(value * 100).toLocaleString('en')}%`;
+  return mode === 'optimistic' ? `${percent} of attempts conflict` : `lock load ${percent}`;
+}

@@ -1,0 +1,67 @@
+import type { Document, Write } from '../model/documents';
+import type { Model } from '../model/model';
+import { isOver, rateText, shardsNeeded } from '../model/rates/factors';
+import { pathText } from '../model/trace/paths';
+import { placeOf, sitesFrom } from '../model/trace/traces';
+import type { Related, RuleFinding } from './finding';
+
+/** A writer that gives this much of a hot document's rate is reported even if it is within budget alone. */
+const LARGE_SHARE = 0.25;
+
+export function hotDocument({ writes }: Model): RuleFinding[] {
+  const hot = new Set(writes.flatMap(({ document }) => (document?.isHot ? [document] : [])));
+  return [...hot].flatMap((document) => culpritsOf(document).map((write) => findingFor(write, document)));
+}
+
+function culpritsOf({ writes, rate, budget }: Document): Write[] {
+  const large = writes.filter(
+    (write) => isOver(write.rate, budget) || (write.rate !== undefined && !isOver(rate! * LARGE_SHARE, write.rate)),
+  );
+  return large.length ? large : [writes.reduce((a, b) => ((b.rate ?? 0) > (a.rate ?? 0) ? b : a))];
+}
+
+function findingFor(write: Write, document: Document): RuleFinding {
+  const isCertain =
+    isOver(document.certainRate, document.budget) && write.flows.some((flow) => flow.rate && flow.basis !== 'assumed');
+  return {
+    rule: 'hot-document',
+    severity: isCertain ? 'warning' : 'info',
+    place: write.place,
+    message: `${whatHappens(write, document)} ${whatToDo(write, document)}`,
+    related: relatedTo(write, document),
+    site: write.site,
+    routes: write.flows.map((flow) => sitesFrom(flow.linked.trace, 0)),
+    write,
+  };
+}
+
+function whatHappens(write: Write, { rate, basis, budget, breakEvenUsers, isLowerBound }: Document): string {
+  const users = write.flows[0]!.config.traffic.activeUsers.toLocaleString('en');
+  const load = `${isLowerBound ? 'at least' : 'about'} ${rateText(rate!)}${breakEvenUsers === undefined ? '' : ` at ${users} active users`}`;
+  const from = breakEvenUsers ? ` from ${breakEvenUsers.toLocaleString('en')} users` : '';
+  return `${pathText(write.path) ?? 'This document'} gets ${load} (${basis}), over its budget of ${rateText(budget)}${from}.`;
+}
+
+function whatToDo({ sharing, flows, rate }: Write, document: Document): string {
+  const { payload, route } = flows[0]!.linked.trace;
+  if (sharing.kind === 'sharded' && sharing.shards)
+    return `Raise its ${sharing.shards} shards to ${shardsNeeded(document.rate! * sharing.shards, document.budget)}.`;
+  if (sharing.kind === 'single' && isOver(rate, document.budget)) {
+    return route.entry.pace.kind === 'timer'
+      ? 'Write less often, or only when the value has changed.'
+      : 'Throttle or debounce the write.';
+  }
+  if (payload.fields.some((field) => field.transform === 'increment' || field.rewrites?.kind === 'number')) {
+    return 'Shard the counter, or count with an aggregation query instead.';
+  }
+  return 'Give each writer a document of its own, or write this one less often.';
+}
+
+function relatedTo(write: Write, { writes }: Document): Related[] {
+  const { site } = write.flows[0]!.linked.trace;
+  const others = writes.filter((other) => other !== write && other.rate).sort((a, b) => b.rate! - a.rate!);
+  return [
+    ...(site.call === write.site.call ? [] : [{ place: placeOf(site), message: 'The write itself' }]),
+    ...others.map((other) => ({ place: other.place, message: `Also writes it: about ${rateText(other.rate!)}` })),
+  ];
+}

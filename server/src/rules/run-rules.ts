@@ -1,0 +1,51 @@
+import type { Suppression } from '../facts/directives';
+import { contains } from '../facts/navigate';
+import type { FileFacts } from '../facts/terms';
+import type { Model } from '../model/model';
+import type { Site } from '../model/trace/traces';
+import type { RuleId } from '../workspace/config';
+import { comparePlaces, type Span } from '../workspace/text';
+import { directive } from './directive';
+import type { RuleFinding } from './finding';
+import { hotDocument } from './hot-document';
+import { transactionToIncrement } from './transaction-to-increment';
+
+const RULES: Record<Exclude<RuleId, 'directive'>, (model: Model) => RuleFinding[]> = {
+  'hot-document': hotDocument,
+  'transaction-to-increment': transactionToIncrement,
+};
+
+/** All findings, after suppressions and the config's severities. */
+export function runRules(model: Model): RuleFinding[] {
+  const used = new Set<Suppression>();
+  const factsByPath = new Map(model.files.map((facts) => [facts.file.path, facts]));
+
+  function isShown(finding: RuleFinding): boolean {
+    const { rule, place, site, routes = [] } = finding;
+    const facts = site?.facts ?? factsByPath.get(place.file);
+    const start = facts && facts.file.lineStart(place.start.line) + place.start.column - 1;
+    const direct = facts && start !== undefined ? suppressionsOver(facts, { start, end: start }, rule) : [];
+    const onRoutes = routes.map((route) =>
+      route.flatMap(({ facts: own, call }: Site) => suppressionsOver(own, call.nameSpan, rule)),
+    );
+    const suppressions = direct.length ? direct : onRoutes.every((found) => found.length) ? onRoutes.flat() : [];
+    for (const suppression of suppressions) used.add(suppression);
+    return !suppressions.length;
+  }
+
+  const findings = Object.values(RULES)
+    .flatMap((rule) => rule(model))
+    .filter(isShown);
+  return [...findings, ...directive(model, used).filter(isShown)]
+    .flatMap((finding) => {
+      const severity = model.layout.configFor(finding.place.file).rules[finding.rule] ?? finding.severity;
+      return severity === 'off' ? [] : [{ ...finding, severity }];
+    })
+    .sort((a, b) => comparePlaces(a.place, b.place));
+}
+
+function suppressionsOver({ directives }: FileFacts, span: Span, rule: RuleId): Suppression[] {
+  return directives.suppressions.filter(
+    ({ covers, rules }) => contains(covers, span) && (rules.includes(rule) || (!rules.length && rule !== 'directive')),
+  );
+}

@@ -1,0 +1,75 @@
+import { CONFIG_NAME, DEFAULT_CONFIG, parseConfig, type Config } from './config';
+import { isSource } from './file-kinds';
+import type { Files } from './files';
+import { findFirebaseProject, type FirebaseProject } from './firebase-project';
+import type { FileError } from './json';
+import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
+import { Packages } from './packages';
+import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
+import { Resolver } from './resolver';
+import { TsProjects } from './ts-projects';
+
+interface FolderSettings {
+  config: Config;
+  excluded: IgnoreList[];
+  error?: FileError;
+}
+
+/** What a workspace's listing and project files say. It stands until a file appears or goes, or a project file changes. */
+export class Layout {
+  readonly root: string;
+  readonly sources: string[] = [];
+  readonly skipped: Skipped[];
+  readonly configErrors: FileError[] = [];
+  readonly firebase: FirebaseProject;
+  readonly packages: Packages;
+  readonly resolver: Resolver;
+  readonly files: Files;
+  private readonly settings = new Map<string, FolderSettings>();
+
+  constructor(root: string, files: Files, listing: Listing) {
+    this.root = root;
+    this.files = files;
+    this.settingsIn(root);
+    const projects = new TsProjects(files);
+    const outputFolders = projects.outputFolders(listing.files);
+    const isKept = (path: string): boolean =>
+      !outputFolders.some((folder) => isWithin(folder, path)) &&
+      !isIgnored(this.settingsIn(dirname(path)).excluded, path);
+    const listed = listing.files.filter(isKept);
+
+    this.firebase = findFirebaseProject(files, root, listed);
+    this.skipped = [...listing.skipped.filter(({ file }) => file === root || isKept(file)), ...this.firebase.skipped];
+    for (const path of listed.filter(isSource)) {
+      if (!this.settingsIn(dirname(path)).error) this.sources.push(path);
+      else this.skipped.push({ file: path, reason: `Its ${CONFIG_NAME} has an error.` });
+    }
+    const manifests = listed.filter((path) => basename(path) === 'package.json');
+    this.packages = new Packages(manifests.flatMap((path) => files.read(path) ?? []));
+    this.resolver = new Resolver({ projects, sources: this.sources, packages: this.packages, links: listing.links });
+  }
+
+  /** The nearest config upward wins whole; configs are not merged. */
+  configFor(path: string): Config {
+    return this.settingsIn(dirname(path)).config;
+  }
+
+  private settingsIn(folder: string): FolderSettings {
+    let settings = this.settings.get(folder);
+    if (!settings) this.settings.set(folder, (settings = this.readSettings(folder)));
+    return settings;
+  }
+
+  private readSettings(folder: string): FolderSettings {
+    const file = this.files.read(join(folder, CONFIG_NAME));
+    if (!file) {
+      const [, parent] = foldersUpFrom(folder);
+      return parent ? this.settingsIn(parent) : { config: DEFAULT_CONFIG, excluded: [] };
+    }
+    const config = parseConfig(file);
+    if ('traffic' in config)
+      return { config, excluded: config.exclude.length ? [ignoreList(folder, config.exclude)] : [] };
+    this.configErrors.push(config);
+    return { config: DEFAULT_CONFIG, excluded: [], error: config };
+  }
+}

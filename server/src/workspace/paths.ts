@@ -1,0 +1,22 @@
+import { posix, resolve, sep } from 'node:path';
+
+export const { basename, dirname, extname, join, relative } = posix;
+
+/** Absolute, with forward slashes and a lower-case drive letter: the one spelling that the engine uses. */
+export function normalizePath(path: string): string {
+  return resolve(path)
+    .replaceAll(sep, '/')
+    .replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** The folder itself, then each one above it. */
+export function* foldersUpFrom(folder: string): Generator<string> {
+  for (let current = folder; ; current = dirname(current)) {
+    yield current;
+    if (dirname(current) === current || !current.includes('/')) return;
+  }
+}

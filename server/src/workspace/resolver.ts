@@ -1,0 +1,103 @@
+import ts from 'typescript';
+import type { Packages } from './packages';
+import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
+import type { TsProjects } from './ts-projects';
+
+// Bundlers and frameworks set these up outside any tsconfig that is checked in.
+const CONVENTIONAL_ALIASES: [prefix: string, folders: string[]][] = [
+  ['@/', ['src', '.']],
+  ['~/', ['src', 'app', '.']],
+  ['$lib', ['src/lib']],
+  ['src/', ['src']],
+];
+const BUILD_FOLDER = /^(\.\/)?(dist|lib|build|out)\//;
+
+export interface ResolverInput {
+  projects: TsProjects;
+  sources: string[];
+  packages: Packages;
+  links: Map<string, string>;
+}
+
+/** Turns a module specifier into a source file of the workspace. Installed packages are never looked at. */
+export class Resolver {
+  private readonly input: ResolverInput;
+  private readonly sources: Set<string>;
+  private readonly resolved = new Map<string, string | undefined>();
+
+  constructor(input: ResolverInput) {
+    this.input = input;
+    this.sources = new Set(input.sources);
+  }
+
+  resolve(specifier: string, importer: string): string | undefined {
+    const folder = dirname(importer);
+    const key = `${folder}\0${specifier}`;
+    if (!this.resolved.has(key)) this.resolved.set(key, this.search(specifier.replace(/\?.*/, ''), folder));
+    return this.resolved.get(key);
+  }
+
+  /** Whether a specifier may lead to a file whose name it does not end in. */
+  isAlias(specifier: string, importer: string): boolean {
+    const { paths } = this.input.projects.optionsFor(dirname(importer));
+    return (
+      !!this.input.packages.named(specifier) || specifier === '$lib' || (paths !== undefined && specifier in paths)
+    );
+  }
+
+  private search(specifier: string, folder: string): string | undefined {
+    if (specifier.startsWith('.')) return this.fileAt(join(folder, specifier));
+    if (specifier.startsWith('/')) return this.firstFile([...foldersUpFrom(folder)].map((top) => join(top, specifier)));
+    const { paths, baseUrl, pathsBasePath } = this.input.projects.optionsFor(folder);
+    const configured =
+      (paths ?? baseUrl) ? this.lookUp(specifier, folder, { paths, baseUrl, pathsBasePath }) : undefined;
+    return configured ?? this.inPackage(specifier) ?? this.byConvention(specifier, folder);
+  }
+
+  private inPackage(specifier: string): string | undefined {
+    const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)\/?(.*)$/.exec(specifier) ?? [];
+    const found = this.input.packages.named(name);
+    if (!found) return undefined;
+    const written = subpath ? [subpath] : [...found.entries, 'index'];
+    const candidates = written.flatMap((entry) => [join('src', entry.replace(BUILD_FOLDER, '')), entry]);
+    return this.firstFile(candidates.map((candidate) => join(found.folder, candidate)));
+  }
+
+  private byConvention(specifier: string, folder: string): string | undefined {
+    const [prefix, folders] = CONVENTIONAL_ALIASES.find(([start]) => specifier.startsWith(start)) ?? [];
+    if (!prefix || !folders) return undefined;
+    const top = this.input.packages.around(folder)[0]?.folder;
+    const tops = top ? [top] : [...foldersUpFrom(folder)];
+    return this.firstFile(
+      tops.flatMap((one) => folders.map((base) => join(one, base, specifier.slice(prefix.length)))),
+    );
+  }
+
+  private firstFile(paths: string[]): string | undefined {
+    for (const path of paths) {
+      const file = this.fileAt(path);
+      if (file) return file;
+    }
+    return undefined;
+  }
+
+  private fileAt(path: string): string | undefined {
+    return this.sources.has(path) ? path : this.lookUp(`./${basename(path)}`, dirname(path), {});
+  }
+
+  private lookUp(specifier: string, folder: string, aliases: ts.CompilerOptions): string | undefined {
+    const host: ts.ModuleResolutionHost = {
+      fileExists: (path) => this.sources.has(this.throughLinks(path)),
+      directoryExists: (path) => !path.includes('/node_modules'),
+      readFile: () => undefined,
+    };
+    const options = { ...aliases, allowJs: true, moduleResolution: ts.ModuleResolutionKind.Bundler };
+    const found = ts.resolveModuleName(specifier, join(folder, 'importer.ts'), options, host).resolvedModule;
+    return found && this.throughLinks(found.resolvedFileName);
+  }
+
+  private throughLinks(path: string): string {
+    for (const [link, target] of this.input.links) if (isWithin(link, path)) return target + path.slice(link.length);
+    return path;
+  }
+}

@@ -1,0 +1,40 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from './paths';
+
+export interface FileUpdate {
+  path: string;
+  /** What the file must still hold; undefined for a file that must not exist yet. */
+  before: string | undefined;
+  after: string;
+}
+
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** Changes every file or none, and keeps each one's byte-order mark. */
+export function saveAll(updates: FileUpdate[]): void {
+  const prepared = updates.map((update) => ({ ...update, original: currentText(update) }));
+  const undo: (() => void)[] = [];
+  try {
+    for (const { path, original, after } of prepared) {
+      if (original === undefined) {
+        const madeFolder = mkdirSync(dirname(path), { recursive: true });
+        writeFileSync(path, after, { flag: 'wx' });
+        undo.push(() => rmSync(madeFolder ?? path, { recursive: true }));
+      } else {
+        writeFileSync(path, original.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + after : after);
+        undo.push(() => writeFileSync(path, original));
+      }
+    }
+  } catch (error) {
+    for (const step of undo.reverse()) step();
+    throw error;
+  }
+}
+
+function currentText({ path, before }: FileUpdate): string | undefined {
+  if (before === undefined) return undefined;
+  const bytes = readFileSync(path);
+  const text = [before, BYTE_ORDER_MARK + before].find((candidate) => bytes.equals(Buffer.from(candidate)));
+  if (text === undefined) throw new Error(`${path} is not saved as UTF-8, or changed while the fix was worked out.`);
+  return text;
+}

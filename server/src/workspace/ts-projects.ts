@@ -1,0 +1,63 @@
+import ts from 'typescript';
+import type { Files } from './files';
+import { basename, dirname, foldersUpFrom, join, normalizePath } from './paths';
+
+const PROJECT_NAME = /^[tj]sconfig(\..+)?\.json$/;
+
+/** The tsconfig and jsconfig files of a workspace. */
+export class TsProjects {
+  private readonly files: Files;
+  private readonly parsed = new Map<string, ts.ParsedCommandLine | undefined>();
+  private readonly byFolder = new Map<string, ts.CompilerOptions>();
+  private readonly extended = new Map<string, ts.ExtendedConfigCacheEntry>();
+
+  constructor(files: Files) {
+    this.files = files;
+  }
+
+  /** Folders that hold compiled copies of source. */
+  outputFolders(listed: string[]): string[] {
+    return listed
+      .filter((path) => PROJECT_NAME.test(basename(path)) && this.files.read(path)?.text.includes('outDir'))
+      .flatMap((path) => {
+        const outDir = this.parse(path)?.options.outDir;
+        // Output written beside or above the project shares its folder with source.
+        return outDir && !`${dirname(path)}/`.startsWith(`${normalizePath(outDir)}/`) ? [normalizePath(outDir)] : [];
+      });
+  }
+
+  /** The options of the nearest project. */
+  optionsFor(folder: string): ts.CompilerOptions {
+    let options = this.byFolder.get(folder);
+    if (!options) {
+      const project = this.parse(join(folder, 'tsconfig.json')) ?? this.parse(join(folder, 'jsconfig.json'));
+      const [, parent] = foldersUpFrom(folder);
+      options = project ? this.withAliases(project) : parent ? this.optionsFor(parent) : {};
+      this.byFolder.set(folder, options);
+    }
+    return options;
+  }
+
+  /** A solution-style tsconfig leaves its aliases to the projects that it references. */
+  private withAliases(project: ts.ParsedCommandLine): ts.CompilerOptions {
+    const referenced = (project.projectReferences ?? []).map((to) => this.parse(ts.resolveProjectReferencePath(to)));
+    return ([project, ...referenced].find((one) => one?.options.paths ?? one?.options.baseUrl) ?? project).options;
+  }
+
+  private parse(path: string): ts.ParsedCommandLine | undefined {
+    if (this.parsed.has(path)) return this.parsed.get(path);
+    const host: ts.ParseConfigFileHost = {
+      useCaseSensitiveFileNames: true,
+      readDirectory: () => [],
+      fileExists: (file) => this.files.read(file) !== undefined,
+      readFile: (file) => this.files.read(file)?.text,
+      getCurrentDirectory: () => dirname(path),
+      onUnRecoverableConfigFileDiagnostic: () => {},
+    };
+    const project = host.fileExists(path)
+      ? ts.getParsedCommandLineOfConfigFile(path, undefined, host, this.extended)
+      : undefined;
+    this.parsed.set(path, project);
+    return project;
+  }
+}
