@@ -1,0 +1,40 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Engine } from '../../server/src/engine';
+import { jsonReport } from '../../server/src/report/json';
+
+export type Files = Record<string, string | Buffer>;
+
+/** Writes files to a folder that goes when the test ends. */
+export function folderWith(files: Files) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'firebreak-')));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const write = (more: Files) => {
+    for (const [name, text] of Object.entries(more)) {
+      mkdirSync(dirname(join(root, name)), { recursive: true });
+      writeFileSync(join(root, name), text);
+    }
+  };
+  write(files);
+  return {
+    root,
+    write,
+    path: (name: string) => join(root, name),
+    read: (name: string) => readFileSync(join(root, name), 'utf8'),
+  };
+}
+
+/** What `scan --format json` prints for the engine's present state. */
+export const reportOf = (engine: Engine) => JSON.parse(jsonReport(engine.analyze()));
+
+export const scan = (files: Files) => reportOf(new Engine(folderWith(files).root));
+
+export const WEB = `import { addDoc, arrayRemove, arrayUnion, collection, deleteDoc, doc, getDoc, getDocs, getFirestore, increment, limit, onSnapshot, query, runTransaction, serverTimestamp, setDoc, updateDoc, where, writeBatch } from 'firebase/firestore';
+const db = getFirestore();
+`;
+
+export const ADMIN = `import { FieldValue, getFirestore } from 'firebase-admin/firestore';
+const db = getFirestore();
+`;
