@@ -1,0 +1,77 @@
+import { CodeActionKind, MessageType, type CodeAction, type CodeActionParams } from 'vscode-languageserver';
+import type { OfferedFix } from '../fixes/fix';
+import { followUp } from './apply-fix';
+import { findingDiagnostic } from './diagnostics';
+import { inertText } from './escape';
+import {
+  applyFixCommand,
+  findFix,
+  fixesOnLines,
+  FixUnavailable,
+  type FixChoice,
+  type FixReference,
+} from './fix-choice';
+import { COMMANDS } from './messages';
+import { tell } from './page-presenter';
+import type { Session } from './session';
+import { workspaceEdit } from './workspace-edit';
+
+export async function codeActions(session: Session, params: CodeActionParams): Promise<CodeAction[]> {
+  const { documents, projects, support } = session;
+  const { textDocument, range, context } = params;
+  // Saving asks for source actions, and must not wait for an analysis.
+  if (context.only && !context.only.includes(CodeActionKind.QuickFix)) return [];
+  const document = documents.atUri(textDocument.uri);
+  if (!document) return [];
+  await projects.owner(document.file.path).engine.analyzeInSlices();
+  if (documents.atUri(textDocument.uri) !== document) return [];
+  return fixesOnLines(session, document, range.start.line + 1, range.end.line + 1)
+    .map((choice) => codeAction(session, choice))
+    .filter((action) => support.disabledActions || !action.disabled);
+}
+
+export async function resolveCodeAction(session: Session, action: CodeAction): Promise<CodeAction> {
+  if (action.edit || action.command || action.disabled) return action;
+  try {
+    return withEdit(session, action, findFix(session, action.data as FixReference));
+  } catch (error) {
+    if (!(error instanceof FixUnavailable)) throw error;
+    await tell(session, error.message, MessageType.Warning);
+    return action;
+  }
+}
+
+function codeAction(session: Session, choice: FixChoice): CodeAction {
+  const { fix, finding, reference } = choice;
+  const action: CodeAction = {
+    title: inertText(fix.title),
+    kind: CodeActionKind.QuickFix,
+    diagnostics: finding && [findingDiagnostic(session.documents, finding)],
+    isPreferred: fix.kind === 'offered' && !fix.changesLayout && fix.id !== 'suppress',
+    data: reference,
+  };
+  const refused = (reason: string): CodeAction => ({
+    ...action,
+    isPreferred: false,
+    disabled: { reason: inertText(reason) },
+  });
+  if (fix.kind === 'refused') return refused(fix.reason);
+  // VS Code checks an edit's versions only when the server applies it, and a plan has to open before its preview.
+  if (session.support.pages) return { ...action, command: applyFixCommand(choice) };
+  if (session.support.lazyEdits) return action;
+  try {
+    return withEdit(session, action, fix);
+  } catch (error) {
+    if (!(error instanceof FixUnavailable)) throw error;
+    return refused(error.message);
+  }
+}
+
+function withEdit(session: Session, action: CodeAction, fix: OfferedFix): CodeAction {
+  const plan = fix.plan();
+  return {
+    ...action,
+    edit: workspaceEdit(session, fix, plan),
+    command: { title: action.title, command: COMMANDS.finishFix, arguments: [followUp(session, fix, plan)] },
+  };
+}

@@ -1,0 +1,178 @@
+import type {
+  CodeLens,
+  Command,
+  Hover,
+  InlayHint,
+  InlayHintParams,
+  TextDocumentPositionParams,
+} from 'vscode-languageserver';
+import type { Analysis } from '../engine';
+import { lensesIn, type Lens } from '../report/lens';
+import { applyFixCommand, fixesOnLines } from './fix-choice';
+import type { OpenDocument } from './documents';
+import { inertText } from './escape';
+import { COMMANDS, type Page } from './messages';
+import { explanationPage, pageMarkdown, pageText } from './pages';
+import type { Session } from './session';
+import { parseRateSettings, type RateSettings } from './settings';
+import { SteadyLenses, type ShownLens } from './steady-lenses';
+
+export interface LensReference {
+  uri: string;
+  id: number;
+}
+
+interface View {
+  steady: SteadyLenses;
+  /** What the client last received, so that it is asked to refresh only when that is out of date. */
+  served?: { version: number; state: string };
+}
+
+/** Shows write rates as lenses, inlay hints and hovers. */
+export class Rates {
+  typing = false;
+  private readonly session: Session;
+  private readonly views = new Map<string, View>();
+  private settings: RateSettings;
+
+  constructor(session: Session, settings: unknown) {
+    this.session = session;
+    this.settings = parseRateSettings(settings);
+  }
+
+  async configure(section: unknown): Promise<void> {
+    const settings = parseRateSettings(section);
+    if (settings.show === this.settings.show && settings.style === this.settings.style) return;
+    this.settings = settings;
+    this.typing = false;
+    await this.askForRefresh();
+  }
+
+  closed({ file }: OpenDocument): void {
+    this.views.delete(file.path);
+  }
+
+  async codeLenses(uri: string): Promise<CodeLens[]> {
+    const current = this.settings.style === 'lens' && (await this.current(uri));
+    return current ? this.serve(current.document, current.analysis) : [];
+  }
+
+  async inlayHints({ textDocument, range }: InlayHintParams): Promise<InlayHint[]> {
+    const current = this.settings.style === 'inlayHint' && (await this.current(textDocument.uri));
+    if (!current) return [];
+    const { document, analysis } = current;
+    this.serve(document, analysis);
+    return this.shown(document, analysis)
+      .filter(({ place }) => place.start.line > range.start.line && place.start.line <= range.end.line + 1)
+      .map((shown) => this.inlayHint(document, shown));
+  }
+
+  async hover({ textDocument, position }: TextDocumentPositionParams): Promise<Hover | null> {
+    const current = await this.current(textDocument.uri);
+    if (!current) return null;
+    for (const lens of lensesIn(current.analysis, current.document.file.path)) {
+      const range = this.session.documents.range(lens.place);
+      const { start, end } = range;
+      if (position.line !== start.line || position.character < start.character) continue;
+      if (position.line === end.line && position.character > end.character) continue;
+      const page = this.page(current.document, { lens, place: lens.place });
+      return this.session.support.markdownHover
+        ? { range, contents: { kind: 'markdown', value: pageMarkdown(page) } }
+        : { range, contents: { kind: 'plaintext', value: pageText(page) } };
+    }
+    return null;
+  }
+
+  async explanation({ uri, id }: LensReference): Promise<Page | undefined> {
+    const current = await this.current(uri);
+    const shown = current && this.shown(current.document, current.analysis).find((lens) => lens.id === id);
+    return shown && this.page(current.document, shown);
+  }
+
+  /** The client asks again by itself for a document that it has edited. */
+  async refreshIfOutdated(documents: OpenDocument[], analysis: Analysis): Promise<void> {
+    const outdated = documents.filter((document) => {
+      const { served } = this.view(document);
+      const state = JSON.stringify(this.lenses(document, analysis));
+      return served?.version === document.version && served.state !== state;
+    });
+    for (const document of outdated) this.view(document).served = undefined;
+    if (outdated.length > 0) await this.askForRefresh();
+  }
+
+  private async askForRefresh(): Promise<void> {
+    const { connection, support } = this.session;
+    await Promise.all([
+      support.lensRefresh && connection.sendRequest('workspace/codeLens/refresh'),
+      support.hintRefresh && connection.languages.inlayHint.refresh(),
+    ]);
+  }
+
+  private async current(uri: string): Promise<{ document: OpenDocument; analysis: Analysis } | undefined> {
+    const { documents, projects } = this.session;
+    const path = documents.atUri(uri)?.file.path;
+    if (!path) return undefined;
+    const analysis = await projects.owner(path).engine.analyzeInSlices();
+    const document = documents.atPath(path);
+    return document && { document, analysis };
+  }
+
+  private serve(document: OpenDocument, analysis: Analysis): CodeLens[] {
+    const lenses = this.lenses(document, analysis);
+    this.view(document).served = { version: document.version, state: JSON.stringify(lenses) };
+    return lenses;
+  }
+
+  private lenses(document: OpenDocument, analysis: Analysis): CodeLens[] {
+    return this.shown(document, analysis).flatMap((shown) => {
+      const range = this.session.documents.range(shown.place);
+      const commands = [explainCommand(document, shown), ...this.shardCommands(document, shown)];
+      return commands.map((command) => ({ range, command }));
+    });
+  }
+
+  private shardCommands(document: OpenDocument, { lens, place }: ShownLens): Command[] {
+    if (!lens.hot || !this.session.support.applyEdit) return [];
+    return fixesOnLines(this.session, document, place.start.line, place.start.line)
+      .filter(({ fix }) => fix.id === 'shard-counter' && fix.kind === 'offered')
+      .filter(({ finding }) => finding?.place.start.column === place.start.column)
+      .map(applyFixCommand);
+  }
+
+  private inlayHint(document: OpenDocument, shown: ShownLens): InlayHint {
+    const { line } = shown.place.start;
+    const lineEnd = { line, column: document.file.lineText(line).length + 1 };
+    return {
+      position: this.session.documents.range({ ...shown.place, end: lineEnd }).end,
+      label: [{ value: shown.lens.text, command: { ...explainCommand(document, shown), title: 'Explain this rate' } }],
+      tooltip: { kind: 'markdown', value: pageMarkdown(this.page(document, shown)) },
+      paddingLeft: true,
+    };
+  }
+
+  private shown(document: OpenDocument, analysis: Analysis): ShownLens[] {
+    const { show } = this.settings;
+    const { steady } = this.view(document);
+    const fresh = lensesIn(analysis, document.file.path);
+    const wanted = (lens: Lens): boolean => show === 'all' || (show === 'hot' && lens.hot);
+    return this.typing && show !== 'none'
+      ? steady.whileTyping(document.file, fresh, wanted)
+      : steady.atRest(document.file, fresh, wanted);
+  }
+
+  private page(document: OpenDocument, { lens, place }: Pick<ShownLens, 'lens' | 'place'>): Page {
+    const fixes = fixesOnLines(this.session, document, place.start.line, place.start.line).map(({ fix }) => fix);
+    return explanationPage(this.session.documents, lens.explain(), fixes);
+  }
+
+  private view({ file }: OpenDocument): View {
+    const view = this.views.get(file.path) ?? { steady: new SteadyLenses() };
+    this.views.set(file.path, view);
+    return view;
+  }
+}
+
+function explainCommand({ uri }: OpenDocument, { id, lens }: ShownLens): Command {
+  const reference: LensReference = { uri, id };
+  return { title: inertText(lens.text), command: COMMANDS.explain, arguments: [reference] };
+}

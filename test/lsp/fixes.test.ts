@@ -1,0 +1,88 @@
+import { fileURLToPath } from 'node:url';
+import { writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import type { CreateFile, ShowDocumentParams, TextDocumentEdit } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { LAPS, SAMPLE_APP, VIEWS, writeFiles } from './sample-app';
+import { startClient } from './test-client';
+
+const asDocument = (text: string) => TextDocument.create('', '', 0, text);
+const CHANGED = [{ type: 2, message: expect.stringContaining('has changed') }];
+
+test('a client with no capabilities and only a root URI gets findings and inline edits', async () => {
+  const client = await startClient(SAMPLE_APP, { capabilities: {}, workspaceFolders: null });
+  await client.open('src/laps.ts');
+  await expect.poll(() => client.rules('src/laps.ts')).toEqual(['transaction-to-increment']);
+  const action = await client.action('src/laps.ts', 7, 'use-increment');
+  const fixed = TextDocument.applyEdits(asDocument(LAPS), action.edit!.changes![client.uri('src/laps.ts')]);
+  expect(fixed).toContain('laps: increment(1)');
+
+  await client.edit('src/laps.ts', fixed);
+  await expect.poll(() => client.rules('src/laps.ts')).toEqual([]);
+  expect(client.received('client/registerCapability')).toEqual([]);
+});
+
+test('an edit is built when it is chosen, for that version of the text only', async () => {
+  const client = await startClient(SAMPLE_APP);
+  await client.open('src/laps.ts');
+  const action = await client.action('src/laps.ts', 7, 'use-increment');
+  expect(action.edit).toBeUndefined();
+  expect(await client.resolve(action)).toMatchObject({
+    isPreferred: true,
+    edit: { documentChanges: [{ textDocument: { version: 1 } }] },
+  });
+
+  await client.edit('src/laps.ts', `// moved\n${LAPS}`);
+  expect((await client.resolve(action)).edit).toBeUndefined();
+  expect(client.received('window/showMessage')).toMatchObject(CHANGED);
+});
+
+test('a refused fix is a disabled action with its reason', async () => {
+  const client = await startClient(SAMPLE_APP);
+  await client.open(
+    'src/laps.ts',
+    LAPS.replace('    tx.update', "    if (current.get('laps') > 9) return;\n    tx.update"),
+  );
+  const action = await client.action('src/laps.ts', 7, 'use-increment');
+  expect(action).toMatchObject({ isPreferred: false, disabled: { reason: expect.stringMatching(/\w+ \w+/) } });
+});
+
+test('sharding needs confirmation with its plan, and never overwrites a file', async () => {
+  const client = await startClient(SAMPLE_APP);
+  await client.open('src/views.ts');
+  const action = await client.action('src/views.ts', 6, 'shard-counter');
+  const { isPreferred, edit } = await client.resolve(action);
+  expect(isPreferred).toBe(false);
+  expect(Object.values(edit!.changeAnnotations!)).toMatchObject([
+    { needsConfirmation: true, description: expect.stringMatching(/read.*viewsShards.*To undo/s) },
+  ]);
+
+  const helper = edit!.documentChanges![0] as CreateFile;
+  expect(helper).toMatchObject({ kind: 'create', options: { overwrite: false } });
+  writeFileSync(fileURLToPath(helper.uri), 'export const mine = 1;');
+  const second = await client.resolve(action);
+  expect(second.edit!.documentChanges![0]).toMatchObject({ kind: 'create' });
+  expect(JSON.stringify(second.edit)).not.toContain(helper.uri);
+});
+
+test('an unopened file that changed without notice is not edited from its old text', async () => {
+  const client = await startClient({ ...SAMPLE_APP, 'src/more-views.ts': VIEWS });
+  await client.open('src/views.ts');
+  const action = await client.action('src/views.ts', 6, 'shard-counter');
+  writeFiles(client.root, { 'src/more-views.ts': `// moved\n${VIEWS}` });
+  expect((await client.resolve(action)).edit).toBeUndefined();
+  expect(client.received('window/showMessage')).toMatchObject(CHANGED);
+  expect((await client.resolve(action)).edit).toBeDefined();
+});
+
+test('suppressing a finding selects the reason to type over', async () => {
+  const client = await startClient(SAMPLE_APP);
+  await client.open('src/views.ts');
+  const { edit, command } = await client.resolve(await client.action('src/views.ts', 6, 'suppress'));
+  const suppressed = TextDocument.applyEdits(asDocument(VIEWS), (edit!.documentChanges![0] as TextDocumentEdit).edits);
+  await client.run(command!);
+
+  const [{ selection }] = client.received<ShowDocumentParams>('window/showDocument');
+  const typed = TextDocument.applyEdits(asDocument(suppressed), [{ range: selection!, newText: 'launch day only' }]);
+  expect(typed).toContain('  // firebreak-ignore hot-document -- launch day only\n');
+});

@@ -1,0 +1,67 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export type Files = Record<string, string>;
+
+/** A counter declared at 3.5 writes/s on line 6, and its reader. */
+export const VIEWS = `import { doc, getDoc, increment, updateDoc } from 'firebase/firestore';
+import { db } from './db';
+
+export async function countView(postId: string) {
+  // firebreak-rate 3.5/s
+  await updateDoc(doc(db, 'posts', postId), { views: increment(1) });
+}
+
+export async function readViews(postId: string) {
+  const post = await getDoc(doc(db, 'posts', postId));
+  return post.get('views');
+}
+`;
+
+/** A transaction on line 7 that only adds. */
+export const LAPS = `import { doc, runTransaction } from 'firebase/firestore';
+import { db } from './db';
+
+export async function addLap(heatId: string) {
+  const heat = doc(db, 'heats', heatId);
+  // firebreak-rate 6/min
+  await runTransaction(db, async (tx) => {
+    const current = await tx.get(heat);
+    tx.update(heat, { laps: current.get('laps') + 1 });
+  });
+}
+`;
+
+export const DB = `import { getFirestore } from 'firebase/firestore';
+
+export const db = getFirestore();
+`;
+
+export const SAMPLE_APP: Files = { 'src/db.ts': DB, 'src/views.ts': VIEWS, 'src/laps.ts': LAPS };
+
+/** A self-contained write to stats/global on line 4. */
+export const statsWriter = (
+  rate: string,
+) => `import { doc, getFirestore, increment, updateDoc } from 'firebase/firestore';
+export async function count() {
+  // firebreak-rate ${rate}
+  await updateDoc(doc(getFirestore(), 'stats', 'global'), { total: increment(1) });
+}
+`;
+
+export function writeFiles(folder: string, files: Files) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+}
+
+/** Removed when the running test ends. */
+export function temporaryFolder(files: Files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'firebreak-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
+  writeFiles(folder, files);
+  return folder;
+}
