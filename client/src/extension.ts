@@ -1,0 +1,38 @@
+import { commands, window, type ExtensionContext } from 'vscode';
+import { findFirestore, whenFirestoreAppears } from './firestore-signs';
+import { PagePanel } from './page-panel';
+import { scanWorkspace } from './scan-workspace';
+import { Server } from './server';
+
+let server: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const log = window.createOutputChannel('Firebreak', { log: true });
+  const panel = new PagePanel();
+  const firebreak = new Server(context, log, (params) => panel.show(params));
+  server = firebreak;
+
+  const whenInUse = (run: () => Promise<unknown>) => async (): Promise<void> => {
+    if (firebreak.wanted || (await findFirestore())) await run();
+    else void window.showInformationMessage('Firebreak is idle: no file in this workspace mentions Firestore.');
+  };
+  context.subscriptions.push(
+    log,
+    panel,
+    whenFirestoreAppears(() => void firebreak.start().catch((error: unknown) => log.error(String(error)))),
+    commands.registerCommand(
+      'firebreak.scanWorkspace',
+      whenInUse(async () => scanWorkspace(await firebreak.start())),
+    ),
+    commands.registerCommand(
+      'firebreak.restart',
+      whenInUse(() => firebreak.restart()),
+    ),
+    commands.registerCommand('firebreak.showLog', () => log.show()),
+  );
+  log.info('Idle until a file mentions Firestore.');
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { SAMPLE_APP, statsWriter, temporaryFolder, writeFiles } from '../lsp/sample-app';
+import { CODE_SERVER, startCodeServer } from './code-server';
+import { workbench } from './workbench';
+
+async function startEditor(options: { untrusted?: boolean } = {}) {
+  const editor = await startCodeServer({ vsix: 'firebreak.vsix', ...options });
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/failures/${task.name}.png` });
+  });
+  return { ...editor, ...workbench(editor.page) };
+}
+
+describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-server)', () => {
+  test('explains a rate, applies both fixes and scans, all in an untrusted workspace', async () => {
+    const folder = temporaryFolder({ ...SAMPLE_APP, 'a.ts': statsWriter('2/s'), 'b.ts': statsWriter('3/s') });
+    const { page, open, remoteUri, lens, codeLine, panel, notification, problem, ...editor } = await startEditor({
+      untrusted: true,
+    });
+    await open({ folder }, [['openFile', remoteUri(join(folder, 'a.ts'))]]);
+    await page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
+
+    await lens('on stats/global').click();
+    await panel.getByRole('link', { name: 'b.ts:4' }).click();
+    await codeLine('firebreak-rate 3/s').waitFor();
+
+    await editor.openFile('laps.ts', ':7:12');
+    await page.locator('.squiggly-warning').first().waitFor();
+    await lens('heats/').waitFor();
+    await editor.quickFix(/increment\(/);
+    await codeLine('laps: increment(1)').waitFor();
+
+    await editor.openFile('views.ts');
+    await lens(/Shard.* 4/).click();
+    await panel.locator('pre', { hasText: 'viewsShards' }).waitFor();
+    await panel.getByRole('heading', { name: 'To undo' }).waitFor();
+    await page.locator('.bulk-edit-panel').getByRole('button', { name: 'Apply' }).click();
+    await codeLine(/import.*[sS]hard/).waitFor();
+
+    await editor.runCommand('Firebreak: Scan Workspace');
+    expect(await notification(/Firebreak: \d+ warning/).innerText()).toContain('2 warnings');
+    await problem('a.ts').waitFor();
+    await problem('b.ts').waitFor();
+  });
+
+  test('starts no server without Firestore, then serves every root folder from one', async () => {
+    const root = temporaryFolder({
+      'one/index.ts': 'export const answer = 42;\n',
+      'two/index.ts': '',
+      'both.code-workspace': JSON.stringify({ folders: [{ path: 'one' }, { path: 'two' }] }),
+    });
+    const editor = await startEditor();
+    await editor.open({ workspace: join(root, 'both.code-workspace') }, [
+      ['openFile', editor.remoteUri(join(root, 'one/index.ts'))],
+    ]);
+    await editor.codeLine('answer').waitFor();
+    await editor.runCommand('Firebreak: Scan Workspace');
+    await editor.notification('Firebreak is idle').waitFor();
+    expect(editor.languageServerCount()).toBe(0);
+
+    writeFiles(root, { 'one/first.ts': statsWriter('2/s'), 'two/second.ts': statsWriter('5/s') });
+    await expect.poll(editor.languageServerCount).toBe(1);
+    await editor.runCommand('Firebreak: Scan Workspace');
+    await editor.problem('2 writes/s').waitFor();
+    await editor.problem('5 writes/s').waitFor();
+    expect(editor.languageServerCount()).toBe(1);
+  });
+
+  test('colours directives in line and block comments', async () => {
+    const text = `// plain
+// firebreak-rate 2000/s total
+/* firebreak-rate 30/min */
+/**
+ * firebreak-ignore hot-document, directive -- why
+ */
+// firebreak-ignore-file
+// see firebreak-rate 1/s`;
+    const names = ['a.ts', 'b.tsx', 'c.js', 'd.jsx'];
+    const folder = temporaryFolder(Object.fromEntries(names.map((name) => [name, `${text} in ${name}`])));
+    const { page, open, openFile, codeLine } = await startEditor();
+    await open({ folder });
+    await page.locator('.explorer-item', { hasText: names[0] }).waitFor();
+    const colouredWords = () =>
+      page.locator('.view-line > span > span').evaluateAll((tokens) => {
+        const commentColour = getComputedStyle(tokens.find((token) => token.textContent!.includes('plain'))!).color;
+        const coloured = tokens.filter((token) => getComputedStyle(token).color !== commentColour);
+        return coloured.flatMap((token) => token.textContent!.match(/\w[\w-]*/g) ?? []).join(' ');
+      });
+
+    for (const name of names) {
+      await openFile(name);
+      await codeLine(name).waitFor();
+      await expect
+        .poll(colouredWords)
+        .toBe(
+          'firebreak-rate 2000 s total firebreak-rate 30 min firebreak-ignore hot-document directive why firebreak-ignore-file',
+        );
+    }
+  });
+});
