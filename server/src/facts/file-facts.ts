@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { memoized } from '../workspace/memo';
 import type { TextFile } from '../workspace/text';
 import { Builder } from './builder';
 import { findDirectives } from './directives';
@@ -6,14 +7,8 @@ import { lowerStatements } from './lower-statement';
 import { bindSource, parseSource, syntaxErrors } from './parse';
 import type { FileFacts } from './terms';
 
-const cache = new WeakMap<TextFile, FileFacts>();
-
 /** Parses a file once per version of its text. The syntax tree is not kept. */
-export function factsOf(file: TextFile): FileFacts {
-  let facts = cache.get(file);
-  if (!facts) cache.set(file, (facts = extractFacts(file)));
-  return facts;
-}
+export const factsOf = memoized(extractFacts);
 
 function extractFacts(file: TextFile): FileFacts {
   const source = parseSource(file);

@@ -1,3 +1,4 @@
+import { memoized } from '../workspace/memo';
 import type { TextFile } from '../workspace/text';
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\s]+)['"`]/g;
@@ -7,10 +8,6 @@ export function specifiersIn(text: string): string[] {
   return Array.from(text.matchAll(SPECIFIER), (match) => match[1]!);
 }
 
-export function hasStarExport({ text }: TextFile): boolean {
-  return /\bexport\s*\*/.test(text);
-}
+export const hasStarExport = memoized(({ text }: TextFile) => /\bexport\s*\*/.test(text));
 
-export function hasReExport({ text }: TextFile): boolean {
-  return /\bexport\s*(\*|\{[^}]*\}\s*from)/.test(text);
-}
+export const hasReExport = memoized(({ text }: TextFile) => /\bexport\s*(\*|\{[^}]*\}\s*from)/.test(text));

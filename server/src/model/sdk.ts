@@ -91,9 +91,12 @@ const GLOBALS = new Map([
   ['FirebaseFirestore', ADMIN],
 ]);
 
+const bySpecifier = new Map<string, Sdk[]>();
+
 /** Some modules serve both styles; the call's own style then decides. */
 export function sdkOfModule(specifier: string, style: Sdk['style']): Sdk | undefined {
-  const matches = SDKS.filter((sdk) => sdk.modules.test(specifier));
+  let matches = bySpecifier.get(specifier);
+  if (!matches) bySpecifier.set(specifier, (matches = SDKS.filter((sdk) => sdk.modules.test(specifier))));
   return matches.find((sdk) => sdk.style === style) ?? matches[0];
 }
 

@@ -37,11 +37,12 @@ export function isLeftOutFolder(name: string): boolean {
 export function reasonToSkip(path: string, text: string): string | undefined {
   if (text.length > MAX_SOURCE_LENGTH) return `It is longer than ${MAX_SOURCE_LENGTH.toLocaleString('en')} characters.`;
   if (text.includes('\0')) return 'It is not text in UTF-8, or in UTF-16 with a byte-order mark.';
-  const isMinified = /[.-]min\.\w+$/.test(path) || (text.length > 2000 && codeDensity(text) > MINIFIED_MEAN_LINE);
+  const isMinified = /[.-]min\.\w+$/.test(path) || (text.length > 2000 && hasLongLines(text));
   return isMinified || BUNDLER_MARK.test(text) ? 'It is minified or bundled.' : undefined;
 }
 
-function codeDensity(text: string): number {
-  const code = text.replace(/[\w+/=]{200,}/g, '');
-  return code.length / code.split(/[\r\n]+/).length;
+function hasLongLines(text: string): boolean {
+  const meanLine = (code: string): number =>
+    code.length / code.split(/[\r\n]+/, code.length / MINIFIED_MEAN_LINE + 2).length;
+  return meanLine(text) > MINIFIED_MEAN_LINE && meanLine(text.replace(/[\w+/=]{200,}/g, '')) > MINIFIED_MEAN_LINE;
 }

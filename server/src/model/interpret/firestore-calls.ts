@@ -1,3 +1,5 @@
+import type { FileFacts } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import { LOOK_ALIKE_GLOBALS, LOOK_ALIKE_MODULES } from '../known-names';
 import {
   CONSTRAINTS,
@@ -11,7 +13,6 @@ import {
 } from '../sdk';
 import { combine, resultOf, runsOf } from './calls';
 import { entry } from './entry-points';
-import type { Frame } from './frame';
 import { databaseFrom, descend, resultsOf, rootOf, storedIn, unknownReference } from './handles';
 import { elementOf, memberOf } from './members';
 import { ANY_CHANGE, gives, type Invocation, type Outcome, type Shape } from './outcome';
@@ -36,6 +37,11 @@ import {
   type Value,
   type Writer,
 } from './values';
+
+const SHAPED_NAMES = new Set([
+  ...WRITE_METHODS.keys(),
+  ...'firestore collection collectionGroup doc runTransaction batch bulkWriter get'.split(' '),
+]);
 
 /** A function imported from an SDK. The functions style is reduced to the chained one. */
 export function callSdkFunction(callee: Opaque, invocation: Invocation): Outcome | undefined {
@@ -82,6 +88,7 @@ export function callHandleMethod(handle: Handle, name: string, invocation: Invoc
 
 /** On a receiver that could not be traced, some calls are Firestore's by their shape alone. */
 export function callByShape(receiver: Opaque, name: string, invocation: Invocation): Outcome | undefined {
+  if (!SHAPED_NAMES.has(name)) return undefined;
   const chain = chainOf(receiver);
   if (
     LOOK_ALIKE_MODULES.test(receiver.module ?? '') ||
@@ -89,7 +96,7 @@ export function callByShape(receiver: Opaque, name: string, invocation: Invocati
   )
     return undefined;
   const { call, args, frame } = invocation;
-  const fileSdk = databaseOfFile(frame);
+  const fileSdk = databaseOfFile(frame.module.facts);
   const database = fileSdk ?? { kind: 'database', sdk: undefined };
   const label = receiver.label ?? receiver.name;
   const asHandle = (handle: Handle): Outcome | undefined => callHandleMethod(handle, name, invocation);
@@ -351,10 +358,10 @@ function databaseId({ args, frame }: Invocation): string | undefined {
   return ids.find((id) => id && id !== '(default)');
 }
 
-function databaseOfFile({ module: { facts } }: Frame): Database | undefined {
-  for (const { specifier } of facts.modules) {
+const databaseOfFile = memoized(({ modules, file }: FileFacts): Database | undefined => {
+  for (const { specifier } of modules) {
     const sdk = sdkOfModule(specifier, 'chained');
     if (sdk) return { kind: 'database', sdk, module: specifier };
   }
-  return /firestore/i.test(facts.file.text) ? { kind: 'database', sdk: undefined } : undefined;
-}
+  return /firestore/i.test(file.text) ? { kind: 'database', sdk: undefined } : undefined;
+});

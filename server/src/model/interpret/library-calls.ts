@@ -79,7 +79,12 @@ export function callLibrary(callee: Opaque, invocation: Invocation): Outcome {
 /** The functions that a library was given and handed back in a wrapper, as `memoize(fn)` or `withAuth(fn)` does. */
 export function wrappedBy({ origin }: Opaque): Closure[] {
   if (origin.from !== 'call' || !isWrapper(origin.call)) return [];
-  return callbacksOf(origin.call, origin.frame).flatMap((callback) => closuresIn(callback(), origin.frame));
+  if (!origin.wraps) {
+    // Set first, since `f = wrap(f)` leads back here.
+    origin.wraps = [];
+    origin.wraps = callbacksOf(origin.call, origin.frame).flatMap((callback) => closuresIn(callback(), origin.frame));
+  }
+  return origin.wraps;
 }
 
 /** A callback may take more arguments than are known here. */

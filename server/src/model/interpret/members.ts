@@ -88,29 +88,29 @@ function opaqueMember(object: Value, name: string, key?: Value): Opaque {
   return { kind: 'opaque', id: `${id}.${name}`, name, module, origin: { from: 'member', object, key } };
 }
 
-function propertyOf(object: ObjectValue, name: string, frame: Frame): Value | undefined {
+/** `seen` ends the search in an object that is spread into itself, as in `state = { ...state }`. */
+function propertyOf(object: ObjectValue, name: string, frame: Frame, seen = new Set<Value>()): Value | undefined {
+  if (seen.has(object)) return undefined;
+  seen.add(object);
+  const fromSpread = (spread: Value): Value | undefined => {
+    if (spread.kind === 'object') return propertyOf(spread, name, frame, seen);
+    return spread.kind === 'opaque'
+      ? opaqueMember(spread, name)
+      : spread.kind === 'constant'
+        ? undefined
+        : findMember(spread, name, frame);
+  };
+
   const candidates: Value[] = [];
   for (const { key, value } of object.properties.toReversed()) {
     const written = key?.();
     if (written && (written.kind !== 'constant' || String(written.value) !== name)) continue;
-    const found = written ? value() : spreadMember(value(), name, frame);
-    if (!found) continue;
-    candidates.push(found.kind === 'closure' && !found.self ? { ...found, self: object } : found);
+    const found = written ? [value()] : optionsOf(value()).flatMap((option) => fromSpread(option) ?? []);
+    candidates.push(...found.map((one) => (one.kind === 'closure' && !one.self ? { ...one, self: object } : one)));
     // An unknown spread may or may not have the property, so what stands before it still counts.
-    if (written || found.kind !== 'opaque') break;
+    if (written || found.some((one) => one.kind !== 'opaque')) break;
   }
   return candidates.length ? choice(candidates) : undefined;
-}
-
-function spreadMember(spread: Value, name: string, frame: Frame): Value | undefined {
-  const found = optionsOf(spread).flatMap((option) =>
-    option.kind === 'opaque'
-      ? [opaqueMember(option, name)]
-      : option.kind === 'constant'
-        ? []
-        : (findMember(option, name, frame) ?? []),
-  );
-  return found.length ? choice(found) : undefined;
 }
 
 function ownExport(module: Module, name: string, frame: Frame): Value | undefined {

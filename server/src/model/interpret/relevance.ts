@@ -1,7 +1,7 @@
 import { dependentsOf } from '../../facts/navigate';
-import type { Definition, Term } from '../../facts/terms';
+import type { Definition, FunctionTerm, Term } from '../../facts/terms';
 import { closuresIn } from './calls';
-import { scopesOf, type Frame } from './frame';
+import type { Frame } from './frame';
 import { isHandle, optionsOf, type Value } from './values';
 
 const dependents = new WeakMap<Definition, Set<Term>>();
@@ -9,14 +9,24 @@ const carried = new WeakMap<Frame, Set<Term>[]>();
 
 /** A cheap test, by names, of whether a term may lead to Firestore in this run. It spares evaluating all the others. */
 export function mayMatter(term: Term, frame: Frame): boolean {
-  if (frame.module.marked.has(term)) return true;
-  for (const scope of scopesOf(frame)) if (carriedBy(scope).some((terms) => terms.has(term))) return true;
+  const { writes, handles } = frame.module.reach;
+  if (writes.has(term) || handles.has(term)) return true;
+  for (let scope: Frame | undefined = frame; scope; scope = scope.scope)
+    if (carriedBy(scope).some((terms) => terms.has(term))) return true;
   return false;
 }
 
-/** Whether a run was handed something of Firestore's, or works with it anyway. */
-export function isWorthWalking(frame: Frame): boolean {
-  return frame.module.walked.has(frame.fn) || [...scopesOf(frame)].some((scope) => carriedBy(scope).length);
+/** Whether a run, or one that it is nested in, was handed something of Firestore's. */
+export function isHandedFirestore(frame: Frame): boolean {
+  for (let scope: Frame | undefined = frame; scope; scope = scope.scope) if (carriedBy(scope).length) return true;
+  return false;
+}
+
+export function mayUseFirestore(fn: FunctionTerm, scope: Frame): boolean {
+  const { writers, readers } = scope.module;
+  const usesHanded = (one: FunctionTerm): boolean =>
+    one.calls.some((call) => mayMatter(call, scope)) || one.nested.some(usesHanded);
+  return writers.has(fn) || readers.has(fn) || (isHandedFirestore(scope) && usesHanded(fn));
 }
 
 /** A handle, a function that may use one, or an object that holds either. */
@@ -34,9 +44,7 @@ export function carriesFirestore(value: Value, frame: Frame, depth = 0): boolean
         )
       );
     }
-    return closuresIn(option, frame).some(
-      ({ fn, scope }) => scope.module.walked.has(fn) || fn.calls.some((call) => mayMatter(call, scope)),
-    );
+    return closuresIn(option, frame).some(({ fn, scope }) => mayUseFirestore(fn, scope));
   });
 }
 

@@ -53,7 +53,7 @@ export const GLOBAL = '';
 export type Origin =
   | { from: 'outside' }
   | { from: 'member'; object: Value; key?: Value }
-  | { from: 'call'; callee: Value; args: Lazy[]; call: Call; frame: Frame }
+  | { from: 'call'; callee: Value; args: Lazy[]; call: Call; frame: Frame; wraps?: Closure[] }
   | { from: 'callback'; callee: Value }
   | { from: 'operation'; operator: string; operands: Value[] }
   | { from: 'counter'; frame: Frame; loop?: Loop; inputs: Lazy<Value[]> }

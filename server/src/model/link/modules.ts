@@ -1,21 +1,23 @@
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
-import type { FileFacts, FunctionTerm, Term } from '../../facts/terms';
+import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import { reasonToSkip } from '../../workspace/file-kinds';
 import type { Layout } from '../../workspace/layout';
 import type { Skipped } from '../../workspace/listing';
+import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Workspace } from '../../workspace/workspace';
 import { FIREBASE_TEXT, FIRESTORE_TEXT } from '../sdk';
 import { ImportGraph } from './import-graph';
-import { findReach } from './reach';
+import { findReach, type Reach } from './reach';
 
 /** A parsed file and the parts of it that may lead to Firestore. It keeps its identity while neither changes. */
 export interface Module {
   facts: FileFacts;
-  marked: ReadonlySet<Term>;
-  /** The functions with a marked call in them, at any depth. */
-  walked: ReadonlySet<FunctionTerm>;
+  reach: Reach;
+  /** The functions with a call in them, at any depth, that may lead to a write; and to a handle. */
+  writers: ReadonlySet<FunctionTerm>;
+  readers: ReadonlySet<FunctionTerm>;
 }
 
 export interface Progress {
@@ -23,8 +25,8 @@ export interface Progress {
   fraction: number;
 }
 
-const mentions = new WeakMap<TextFile, { firestore: boolean; firebase: boolean; directive: boolean }>();
-const refusals = new WeakMap<TextFile, string | undefined>();
+const FILES_PER_STEP = 32;
+const NO_REACH: Reach = { writes: new Map(), handles: new Map() };
 
 /** The modules of one workspace layout, parsed on demand. */
 export class Modules {
@@ -34,7 +36,7 @@ export class Modules {
   private readonly workspace: Workspace;
   private readonly graph: ImportGraph;
   private readonly modules = new Map<string, Module>();
-  private reach = new Map<string, Set<Term>>();
+  private reach = new Map<string, Reach>();
   private readonly current = new Map<string, Module | undefined>();
   private readonly reasons = new Map<string, string>();
 
@@ -50,13 +52,11 @@ export class Modules {
     this.current.clear();
     const { sources } = this.layout;
     const files: TextFile[] = [];
-    for (const path of sources) {
-      const file = this.workspace.files.read(path);
-      if (file) files.push(file);
+    for (const [index, path] of sources.entries()) {
+      const file = this.textOf(path);
+      if (file && mentionsIn(file)) files.push(file);
       else this.reasons.set(path, 'It cannot be read.');
-      if (file && !mentions.has(file))
-        yield { message: 'Reading files', fraction: (0.2 * files.length) / sources.length };
-      if (file) mentionsIn(file);
+      if (index % FILES_PER_STEP === 0) yield { message: 'Reading files', fraction: (0.2 * index) / sources.length };
     }
 
     const hasFirebase = files.some((file) => mentionsIn(file).firebase);
@@ -85,14 +85,16 @@ export class Modules {
   at(path: string): Module | undefined {
     if (this.current.has(path)) return this.current.get(path);
     const facts = this.load(path);
-    const marked = this.reach.get(path) ?? new Set<Term>();
+    const reach = this.reach.get(path) ?? NO_REACH;
     const known = this.modules.get(path);
     const isSame =
       known &&
       known.facts === facts &&
-      known.marked.size === marked.size &&
-      [...marked].every((term) => known.marked.has(term));
-    const module = isSame ? known : facts && { facts, marked, walked: functionsAround(marked) };
+      haveSameKeys(known.reach.writes, reach.writes) &&
+      haveSameKeys(known.reach.handles, reach.handles);
+    const module = isSame
+      ? known
+      : facts && { facts, reach, writers: functionsAround(reach.writes), readers: functionsAround(reach.handles) };
     if (module) this.modules.set(path, module);
     this.current.set(path, module);
     return module;
@@ -113,45 +115,41 @@ export class Modules {
   private load(path: string): FileFacts | undefined {
     const file = this.workspace.files.read(path);
     if (!file) return undefined;
-    if (!refusals.has(file)) refusals.set(file, reasonToSkip(path, file.text) ?? faultInParsing(file));
-    const reason = refusals.get(file);
+    const reason = reasonNotToLoad(file);
     if (!reason) return factsOf(file);
     if (mentionsIn(file).firestore) this.reasons.set(path, reason);
     return undefined;
   }
 }
 
-function mentionsIn(file: TextFile): { firestore: boolean; firebase: boolean; directive: boolean } {
-  let found = mentions.get(file);
-  if (!found) {
-    // Text in an encoding that was misread would hide its mentions.
-    const firestore = FIRESTORE_TEXT.test(file.text) || file.text.includes('\0');
-    found = {
-      firestore,
-      firebase: firestore && FIREBASE_TEXT.test(file.text.replaceAll('\0', '')),
-      directive: file.text.includes('firebreak-'),
-    };
-    mentions.set(file, found);
-  }
-  return found;
-}
+const mentionsIn = memoized(({ text }: TextFile) => {
+  // Text in an encoding that was misread would hide its mentions.
+  const plain = text.includes('\0') ? text.replaceAll('\0', '') : text;
+  const firestore = FIRESTORE_TEXT.test(plain);
+  return { firestore, firebase: firestore && FIREBASE_TEXT.test(plain), directive: text.includes('firebreak-') };
+});
 
-function faultInParsing(file: TextFile): string | undefined {
+const reasonNotToLoad = memoized((file: TextFile): string | undefined => {
   try {
-    factsOf(file);
-    return undefined;
+    return reasonToSkip(file.path, file.text) ?? void factsOf(file);
   } catch (error) {
     return describeFault(error);
   }
-}
+});
 
 export function describeFault(error: unknown): string {
   return error instanceof RangeError ? 'It is nested too deeply.' : `Firebreak failed on it: ${String(error)}`;
 }
 
-function functionsAround(marked: Set<Term>): Set<FunctionTerm> {
+function haveSameKeys(a: Reach['writes'], b: Reach['writes']): boolean {
+  if (a.size !== b.size) return false;
+  for (const term of a.keys()) if (!b.has(term)) return false;
+  return true;
+}
+
+function functionsAround(marked: Reach['writes']): Set<FunctionTerm> {
   const functions = new Set<FunctionTerm>();
-  for (const term of marked) {
+  for (const term of marked.keys()) {
     if (term.kind !== 'call') continue;
     for (let fn = term.owner; !functions.has(fn); fn = fn.owner) {
       functions.add(fn);

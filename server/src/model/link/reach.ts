@@ -10,6 +10,12 @@ import { Marks, Strength } from './marks';
 /** Handles are followed this many files away from Firestore code; writes are followed to their every caller. */
 const HANDLE_HOPS = 3;
 
+/** The terms of one file that may lead to a write, and those that may make a handle or read through one. */
+export interface Reach {
+  writes: ReadonlyMap<Term, Strength>;
+  handles: ReadonlyMap<Term, Strength>;
+}
+
 export interface ReachInput {
   graph: ImportGraph;
   textOf(path: string): TextFile | undefined;
@@ -21,7 +27,7 @@ export interface ReachInput {
  * Finds the terms worth interpreting, by file, and so decides which files are parsed at all.
  * It yields after each file that it works on.
  */
-export function* findReach(input: ReachInput, seeds: string[]): Generator<void, Map<string, Set<Term>>> {
+export function* findReach(input: ReachInput, seeds: string[]): Generator<void, Map<string, Reach>> {
   const handles = yield* spreadAcrossFiles(
     input,
     seeds,
@@ -30,9 +36,9 @@ export function* findReach(input: ReachInput, seeds: string[]): Generator<void, 
   );
   const writes = yield* spreadAcrossFiles(input, [...handles.keys()], WRITE_NAMES, () => true);
 
-  const reach = new Map<string, Set<Term>>();
-  for (const [path, marks] of writes)
-    reach.set(path, new Set([...marks.terms.keys(), ...(handles.get(path)?.terms.keys() ?? [])]));
+  const reach = new Map<string, Reach>();
+  for (const [path, { terms }] of writes)
+    reach.set(path, { writes: terms, handles: handles.get(path)?.terms ?? new Map() });
   return reach;
 }
 

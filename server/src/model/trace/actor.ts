@@ -27,7 +27,7 @@ function actorOf(value: Opaque): Actor | undefined {
       origin.callee.kind === 'opaque' && origin.callee.origin.from === 'member'
         ? origin.callee.origin.object
         : origin.args[0]?.();
-    return inner && actorIn(inner);
+    return inner?.kind === 'opaque' ? actorOf(inner) : undefined;
   }
 
   const chain = chainOf(value);

@@ -24,12 +24,17 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame)
   const merges = op === 'set' && (identityOf(option('merge')) === 'true' || option('mergeFields').kind === 'list');
   const payload: Payload = { fields: [], isOpen: false, merges };
 
+  // An object may be spread into itself.
+  const open = new Set<Value>();
+
   function addObject(value: Value, prefix: string[], source?: Property['source']): void {
     for (const one of optionsOf(value)) {
       if (one.kind !== 'object') {
         if (one.kind !== 'constant') addSpread(one, prefix, source);
         continue;
       }
+      if (open.has(one)) continue;
+      open.add(one);
       for (const property of one.properties) {
         if (!property.key) addObject(property.value(), prefix, property.source ?? source);
         else addField(property.key(), property.value(), prefix, property.source);
@@ -75,7 +80,7 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame)
 
 function fieldOf(path: string[], value: Value, source: Property['source']): Field {
   const transform = optionsOf(value).find((option) => option.kind === 'transform');
-  const elements = optionsOf(value).flatMap(addedElements);
+  const elements = optionsOf(value).flatMap((option) => addedElements(option));
   const shown = path.map((part) => part.replace(/\{.*\}/, '{}'));
   return {
     path: shown,
@@ -93,14 +98,14 @@ function fieldOf(path: string[], value: Value, source: Property['source']): Fiel
 }
 
 /** What an array edit puts in or takes out. */
-function addedElements(value: Value): Value[] {
+function addedElements(value: Value, depth = 0): Value[] {
   if (value.kind === 'transform') return value.name === 'increment' ? [] : inputsOf(value).flatMap(optionsOf);
   if (value.kind === 'list') return value.items.flatMap((item) => optionsOf(item()));
-  const isEdit = value.kind === 'opaque' && ARRAY_EDITS.has(operationOf(value));
+  const isEdit = depth < MAX_DEPTH && value.kind === 'opaque' && ARRAY_EDITS.has(operationOf(value));
   return isEdit
     ? inputsOf(value)
         .flatMap(optionsOf)
-        .flatMap((input) => [input, ...addedElements(input)])
+        .flatMap((input) => [input, ...addedElements(input, depth + 1)])
     : [];
 }
 
@@ -130,11 +135,11 @@ function kindOf(value: Value): Rewrite['kind'] {
   if (value.kind === 'object') return 'map';
   const operation = operationOf(value);
   if (ARRAY_EDITS.has(operation)) return 'array';
-  const isMath =
-    value.kind === 'opaque' &&
-    value.origin.from === 'call' &&
-    inputsOf(value).some((input) => kindOf(input) === 'number');
-  return isMath || ['+', '-', '*', '/'].includes(operation) ? 'number' : 'other';
+  const isArithmetic = (one: Value): boolean => ['+', '-', '*', '/'].includes(operationOf(one));
+  return isArithmetic(value) ||
+    (value.kind === 'opaque' && value.origin.from === 'call' && inputsOf(value).some(isArithmetic))
+    ? 'number'
+    : 'other';
 }
 
 function operationOf(value: Value): string {

@@ -6,18 +6,38 @@ import { entry } from '../interpret/entry-points';
 import { evaluate, truthOf } from '../interpret/evaluate';
 import { enter, type Frame, type Session } from '../interpret/frame';
 import type { Effect, Run } from '../interpret/outcome';
-import { carriesFirestore, isWorthWalking, mayMatter } from '../interpret/relevance';
+import { carriesFirestore, isHandedFirestore, mayMatter, mayUseFirestore } from '../interpret/relevance';
 import type { Module } from '../link/modules';
+import { fingerprintOf } from './fingerprint';
 import { visitsDownTo, type Position, type Visit } from './visits';
 
-export const MAX_CALL_DEPTH = 32;
+export const MAX_CALL_DEPTH = 48;
 export const MAX_RUNS_PER_FUNCTION = 5000;
+/** From one entry point, a call is followed this often with like arguments. More routes to it add nothing but time. */
+const MAX_LIKE_RUNS = 3;
+/** A read needs no rate, so it is followed only far enough for a wrapper's callers to settle its path. */
+const READ_DEPTH = 3;
 const FUEL_PER_CALL = 400;
 
 export interface Walk {
   effects: { effect: Effect; at: Position; visit: Visit }[];
   /** The functions whose calls were too deep or too many to follow to the end. */
   cutShort: Set<FunctionTerm>;
+}
+
+interface Made {
+  fn: FunctionTerm;
+  outer: Visit;
+  context: Context;
+}
+
+interface Context {
+  depth: number;
+  /** How many top-level functions and methods have been called on the way. */
+  calledDepth: number;
+  isInTransaction: boolean;
+  /** The runs since the last entry point. */
+  likeRuns: Map<Call, Map<string, number>>;
 }
 
 /**
@@ -27,37 +47,71 @@ export interface Walk {
 export function walkModule(module: Module, session: Session): Walk {
   const walk: Walk = { effects: [], cutShort: new Set() };
   const wasRun = new Map<Frame | undefined, Set<FunctionTerm>>();
+  const made: Made[] = [];
   let root = module.facts.body;
   let runsLeft = MAX_RUNS_PER_FUNCTION;
 
-  function visitRun(visit: Visit, depth: number): void {
+  function visitRun(visit: Visit, context: Context): void {
     const { frame } = visit;
-    const isTop = depth === 0;
-    if (depth > MAX_CALL_DEPTH || runsLeft-- < 0) return void walk.cutShort.add(root);
-    wasRun.set(frame.scope, (wasRun.get(frame.scope) ?? new Set()).add(frame.fn));
-
+    if (context.depth > MAX_CALL_DEPTH || runsLeft-- < 0) return void walk.cutShort.add(root);
     for (const call of frame.fn.calls) {
-      if (isTop) runsLeft = MAX_RUNS_PER_FUNCTION;
+      if (context.depth === 0) runsLeft = MAX_RUNS_PER_FUNCTION;
       refuel(session);
-      if (!isWorthInterpreting(call, frame) || (visit.via && isRuledOut(call, frame))) continue;
-      const outcome = interpretCall(call, frame);
-      for (const effect of outcome.effects ?? []) walk.effects.push({ effect, at: { call, frame }, visit });
-      for (const run of outcome.runs?.() ?? []) {
-        const next = isWorthWalking(run.frame) && follow(run, { call, frame }, visit);
-        if (next) visitRun(next, depth + 1);
-      }
+      if (isWorthInterpreting(call, frame) && !(visit.via && isRuledOut(call, frame)))
+        visitCall({ call, frame }, visit, context);
     }
+    for (const fn of context.depth ? frame.fn.nested : [])
+      if (mayUseFirestore(fn, frame)) made.push({ fn, outer: visit, context });
+  }
 
-    for (const fn of frame.fn.nested) {
-      const standsAlone = isTop && (fn.parent?.kind === 'definition' || !!fn.memberOf);
-      if (!standsAlone && wasRun.get(frame)?.has(fn)) continue;
-      if (!frame.module.walked.has(fn) && !fn.calls.some((call) => mayMatter(call, frame))) continue;
-      if (isTop) [root, runsLeft] = [fn, MAX_RUNS_PER_FUNCTION];
-      visitRun({ outer: isTop ? undefined : visit, frame: openFrame(fn, frame), how: { kind: 'uncalled' } }, depth + 1);
+  /** A function that was made on the way and has not run by the end has no known caller. */
+  function visitUncalled(): void {
+    const isNamed = ({ fn }: Made): number => Number(fn.parent?.kind === 'definition');
+    while (made.length) {
+      // The anonymous ones may be the callers of the named ones.
+      for (const { fn, outer, context } of made.splice(0).sort((a, b) => isNamed(a) - isNamed(b))) {
+        if (wasRun.get(outer.frame)?.has(fn)) continue;
+        const frame = openFrame(fn, outer.frame);
+        if (isWorthWalking(frame, context))
+          visitRun({ outer, frame, how: { kind: 'uncalled' } }, { ...context, depth: context.depth + 1 });
+      }
     }
   }
 
-  visitRun({ frame: session.frameOf(module), how: { kind: 'uncalled' } }, 0);
+  function visitCall(at: Position, visit: Visit, context: Context): void {
+    const outcome = interpretCall(at.call, at.frame);
+    for (const effect of outcome.effects ?? []) {
+      if (effect.kind !== 'read' || needsReads(context)) walk.effects.push({ effect, at, visit });
+    }
+    for (const run of outcome.runs?.() ?? []) {
+      const { fn, scope } = run.frame;
+      wasRun.set(scope, (wasRun.get(scope) ?? new Set()).add(fn));
+      const inner: Context = {
+        depth: context.depth + 1,
+        calledDepth: context.calledDepth + Number(isModuleBody(fn.owner) && run.how.kind === 'call'),
+        isInTransaction: context.isInTransaction || run.how.kind === 'transaction',
+        likeRuns: run.how.kind === 'entry' || context.depth === 0 ? new Map() : context.likeRuns,
+      };
+      const next = isWorthWalking(run.frame, inner) && follow(run, at, visit);
+      if (next && (at.call.args.includes(fn) || countRun(at.call, run.frame, inner) <= MAX_LIKE_RUNS))
+        visitRun(next, inner);
+    }
+  }
+
+  const top = session.frameOf(module);
+  const start = (frame: Frame, depth: number): void => {
+    [root, runsLeft] = [frame.fn, MAX_RUNS_PER_FUNCTION];
+    visitRun(
+      { frame, how: { kind: 'uncalled' } },
+      { depth, calledDepth: 0, isInTransaction: false, likeRuns: new Map() },
+    );
+    visitUncalled();
+  };
+  start(top, 0);
+  for (const fn of top.fn.nested) {
+    const standsAlone = fn.parent?.kind === 'definition' || !!fn.memberOf || !wasRun.get(top)?.has(fn);
+    if (standsAlone && mayUseFirestore(fn, top)) start(openFrame(fn, top), 1);
+  }
   return walk;
 }
 
@@ -65,19 +119,21 @@ export function refuel(session: Session): void {
   session.fuel = FUEL_PER_CALL;
 }
 
+function needsReads({ calledDepth, isInTransaction }: Context): boolean {
+  return isInTransaction || calledDepth <= READ_DEPTH;
+}
+
+function isWorthWalking(frame: Frame, context: Context): boolean {
+  const { writers, readers } = frame.module;
+  return writers.has(frame.fn) || (readers.has(frame.fn) && needsReads(context)) || isHandedFirestore(frame);
+}
+
 /** Finding out what a callee is may mean parsing its file, so the arguments are looked at first. */
 function isWorthInterpreting(call: Call, frame: Frame): boolean {
-  if (!mayMatter(call, frame)) return call.args.some((arg) => arg.kind === 'function' && usesCarried(arg, frame));
+  if (!mayMatter(call, frame)) return call.args.some((arg) => arg.kind === 'function' && mayUseFirestore(arg, frame));
   return (
     mayMatter(call.callee, frame) ||
     call.args.some((arg) => mayMatter(arg, frame) && carriesFirestore(evaluate(arg, frame), frame))
-  );
-}
-
-function usesCarried(fn: FunctionTerm, frame: Frame): boolean {
-  return (
-    !isModuleBody(frame.fn) &&
-    (fn.calls.some((call) => mayMatter(call, frame)) || fn.nested.some((inner) => usesCarried(inner, frame)))
   );
 }
 
@@ -90,43 +146,42 @@ function isRuledOut(call: Call, frame: Frame): boolean {
   );
 }
 
+function countRun(call: Call, frame: Frame, { likeRuns }: Context): number {
+  const counts = likeRuns.get(call) ?? new Map<string, number>();
+  const key = `${frame.fn.start} ${fingerprintOf(frame)}`;
+  likeRuns.set(call, counts.set(key, (counts.get(key) ?? 0) + 1));
+  return counts.get(key)!;
+}
+
 /** Recursion ends the walk, unless it goes through a timeout: that is a timer. */
 function follow(run: Run, via: Position, outer: Visit): Visit | undefined {
   const next: Visit = { outer, via, frame: run.frame, how: run.how, limit: run.closure.limit };
   const visits = visitsDownTo(next);
-  const earlier = visits.slice(0, -1).findLastIndex((visit) => visit.frame.fn === run.frame.fn);
-  if (earlier < 0) return next;
+  const index = visits.findLastIndex((visit) => visit !== next && visit.frame.fn === run.frame.fn);
+  const earlier = visits[index];
+  if (!earlier) return next;
 
-  const since = visits.slice(earlier + 1);
+  const since = visits.slice(index + 1);
   const delay = since.find((visit) => visit.how.kind === 'delay');
-  // A helper such as `retry(fn)` may be on the way twice, with different callbacks.
-  const isOtherCallback =
-    run.frame.scope !== visits[earlier]!.frame.scope || since.some((visit) => visit.frame.fn.parent?.kind === 'call');
-  if (delay?.how.kind !== 'delay')
-    return isOtherCallback && visits.filter((visit) => visit.via?.call === via.call).length === 1 && !isSelfCall(since)
-      ? next
-      : undefined;
-  if (visits[earlier]!.isRearmed || isInCatch(delay.via!.call) || since.some((visit) => visit.how.kind === 'entry'))
+  if (delay?.how.kind !== 'delay') return isHelperUsedAgain(earlier, since) ? next : undefined;
+  if (earlier.isRearmed || isInCatch(delay.via!.call) || since.some((visit) => visit.how.kind === 'entry'))
     return undefined;
 
-  const rearmedBy = since[0]!.via?.call;
-  visits[earlier]!.rearmedBy = rearmedBy;
-  const how = entry(delay.via!.call.name === 'setTimeout' ? 'a timeout that sets itself again' : 'an animation frame', {
-    kind: 'timer',
-    seconds: delay.how.seconds,
-  });
+  earlier.rearmedBy = since[0]!.via?.call;
+  const label = delay.via!.call.name === 'setTimeout' ? 'a timeout that sets itself again' : 'an animation frame';
+  const how = entry(label, { kind: 'timer', seconds: delay.how.seconds });
   return {
     outer,
     via: delay.via,
     how,
-    rearmedBy,
+    rearmedBy: earlier.rearmedBy,
     isRearmed: true,
-    frame: enter(run.closure, visits[earlier]!.frame.args, via),
+    frame: enter(run.closure, earlier.frame.args, via),
   };
 }
 
-function isSelfCall(since: Visit[]): boolean {
-  return since
-    .slice(0, -1)
-    .every((visit) => visit.frame.scope?.fn === since.at(-1)!.frame.fn || !visit.frame.scope?.scope);
+/** In `retry(() => retry(write))` the helper is on the way twice, but only because it ran a callback that it was given. */
+function isHelperUsedAgain(earlier: Visit, since: Visit[]): boolean {
+  const given = earlier.via?.call.args ?? [];
+  return since.some((visit) => given.includes(visit.frame.fn)) && earlier.via?.call !== since.at(-1)!.via?.call;
 }
