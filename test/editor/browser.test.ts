@@ -30,6 +30,8 @@ describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-
     await lens('heats/').waitFor();
     await editor.quickFix(/increment\(/);
     await codeLine('laps: increment(1)').waitFor();
+    await page.getByRole('button', { name: 'Show What Changes' }).click();
+    await panel.getByRole('heading', { name: /increment\(/ }).waitFor();
 
     await editor.openFile('views.ts');
     await lens(/Shard.* 4/).click();

@@ -90,6 +90,14 @@ test('findings follow a folder that is created, renamed and deleted', async () =
   await expect.poll(() => ['new/b.ts', 'a.ts'].map(client.rules)).toEqual([[], []]);
 });
 
+test('a client that watches no files gets findings in a new file when it opens it', async () => {
+  const client = await startClient({ 'a.ts': WARM }, { capabilities: {} });
+  await client.scan();
+  writeFiles(client.root, { 'b.ts': WARM });
+  await client.open('b.ts');
+  await expect.poll(() => ['a.ts', 'b.ts'].map(client.rules)).toEqual([HOT, HOT]);
+});
+
 test('the config applies unsaved, and a broken one never leaves a file looking clean', async () => {
   const client = await startClient({ ...SAMPLE_APP, 'firebreak.json': '{}' });
   await client.open('src/views.ts');

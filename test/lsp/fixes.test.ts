@@ -65,6 +65,16 @@ test('sharding needs confirmation with its plan, and never overwrites a file', a
   expect(JSON.stringify(second.edit)).not.toContain(helper.uri);
 });
 
+test('without a preview, the shard lens asks first, and applies nothing when it gets no yes', async () => {
+  const workspace = { applyEdit: true, workspaceEdit: { resourceOperations: ['create' as const] } };
+  const client = await startClient(SAMPLE_APP, { capabilities: { workspace } });
+  await client.open('src/views.ts');
+  const [, shard] = await client.lenses('src/views.ts');
+  await client.run(shard.command!);
+  expect(client.received('window/showMessageRequest')).toMatchObject([{ message: expect.stringContaining('To undo') }]);
+  expect(client.received('workspace/applyEdit')).toEqual([]);
+});
+
 test('an unopened file that changed without notice is not edited from its old text', async () => {
   const client = await startClient({ ...SAMPLE_APP, 'src/more-views.ts': VIEWS });
   await client.open('src/views.ts');

@@ -5,6 +5,7 @@ import { TextFile } from '../workspace/text';
 import { inertText } from './escape';
 import { inBackground } from './failures';
 import { findFix, FixUnavailable, type FixReference } from './fix-choice';
+import type { Page } from './messages';
 import { tell, type PagePresenter } from './page-presenter';
 import { pageText, planPage } from './pages';
 import type { Session } from './session';
@@ -13,7 +14,7 @@ import { workspaceEdit } from './workspace-edit';
 /** What is left to do once a fix's edit is in. */
 export interface FollowUp {
   select?: Location;
-  message?: string;
+  plan?: Page;
 }
 
 export async function applyFix(session: Session, presenter: PagePresenter, reference: FixReference): Promise<void> {
@@ -28,7 +29,7 @@ export async function applyFix(session: Session, presenter: PagePresenter, refer
       edit,
       metadata: { isRefactoring: fix.changesLayout },
     });
-    if (applied) await finishFix(session, rest);
+    if (applied) await finishFix(session, presenter, rest);
   } catch (error) {
     if (!(error instanceof FixUnavailable)) throw error;
     await tell(session, error.message, MessageType.Warning);
@@ -37,18 +38,24 @@ export async function applyFix(session: Session, presenter: PagePresenter, refer
 
 export function followUp(session: Session, fix: OfferedFix, plan: FixPlan): FollowUp {
   if (fix.id === 'suppress') return { select: reasonLocation(session, plan) };
-  if (!fix.changesLayout) return { message: plan.notes.join(' ') };
-  return session.support.pages ? {} : { message: pageText(planPage(fix.title, plan)) };
+  const isOnShow = fix.changesLayout && session.support.pages;
+  const page = planPage(fix.title, plan);
+  return isOnShow || page.sections.length === 0 ? {} : { plan: page };
 }
 
-export async function finishFix(session: Session, { select, message }: FollowUp): Promise<void> {
-  // VS Code cuts a notification down to one line unless it has a button.
-  if (message && session.support.pages) {
-    inBackground(session, session.connection.window.showInformationMessage(inertText(message), { title: 'OK' }));
-  } else if (message) await tell(session, message);
+export async function finishFix(session: Session, presenter: PagePresenter, { select, plan }: FollowUp): Promise<void> {
+  if (plan && session.support.pages) inBackground(session, offerPlan(session, presenter, plan));
+  else if (plan) await tell(session, pageText(plan));
   if (select && session.support.showDocument) {
     await session.connection.window.showDocument({ uri: select.uri, selection: select.range, takeFocus: true });
   }
+}
+
+/** A notification has room for the first note only. */
+async function offerPlan({ connection }: Session, presenter: PagePresenter, plan: Page): Promise<void> {
+  const firstNote = inertText(plan.sections[0]!.lines[0]!.text);
+  const chosen = await connection.window.showInformationMessage(firstNote, { title: 'Show What Changes' });
+  if (chosen) await presenter.show(() => Promise.resolve(plan));
 }
 
 /** False if the user turned the plan down. A client with change annotations asks by itself, with the edit. */

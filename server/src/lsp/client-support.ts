@@ -25,6 +25,8 @@ export function clientSupport(params: InitializeParams): ClientSupport {
   const options = params.initializationOptions as InitializationOptions | null | undefined;
   const edit = workspace?.workspaceEdit;
   const action = textDocument?.codeAction;
+  // Either capability implies the `documentChanges` form, and Neovim declares only the second.
+  const versionedEdits = !!(edit?.documentChanges || edit?.resourceOperations?.length);
   return {
     pages: !!options?.pages,
     folderChanges: !!workspace?.workspaceFolders,
@@ -37,9 +39,9 @@ export function clientSupport(params: InitializeParams): ClientSupport {
     disabledActions: !!action?.disabledSupport,
     lazyEdits: !!action?.resolveSupport?.properties.includes('edit'),
     applyEdit: !!workspace?.applyEdit,
-    versionedEdits: !!edit?.documentChanges,
-    createFiles: !!edit?.documentChanges && !!edit.resourceOperations?.includes('create'),
-    annotatedEdits: !!edit?.documentChanges && !!edit.changeAnnotationSupport,
+    versionedEdits,
+    createFiles: !!edit?.resourceOperations?.includes('create'),
+    annotatedEdits: versionedEdits && !!edit?.changeAnnotationSupport,
     showDocument: !!window?.showDocument?.support,
   };
 }

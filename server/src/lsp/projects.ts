@@ -56,8 +56,6 @@ export class Projects {
   closed({ file }: OpenDocument): void {
     const project = this.owner(file.path);
     project.engine.clearText(file.path);
-    // A client that watches no files has not told us what was saved.
-    project.engine.changedOnDisk(file.path);
     if (this.documentsIn(project).length === 0) this.loose.delete(dirname(file.path));
   }
 

@@ -93,8 +93,7 @@ export class Rates {
   async refreshIfOutdated(documents: OpenDocument[], analysis: Analysis): Promise<void> {
     const outdated = documents.filter((document) => {
       const { served } = this.view(document);
-      const state = JSON.stringify(this.lenses(document, analysis));
-      return served?.version === document.version && served.state !== state;
+      return served?.version === document.version && served.state !== JSON.stringify(this.lenses(document, analysis));
     });
     for (const document of outdated) this.view(document).served = undefined;
     if (outdated.length > 0) await this.askForRefresh();

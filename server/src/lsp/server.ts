@@ -57,7 +57,7 @@ function serve(session: Session, options: InitializationOptions | null | undefin
         return refresher.afterTyping();
       case COMMANDS.finishFix:
         refresher.afterTyping();
-        return finishFix(session, argument as FollowUp);
+        return finishFix(session, presenter, argument as FollowUp);
       case COMMANDS.scan: {
         const summary = await scan(projects.all(), token, progress);
         if (summary === undefined) return null;

@@ -26,10 +26,13 @@ export function pathsOf(resources: { uri: string }[]): string[] {
   return resources.flatMap(({ uri }) => pathOf(uri) ?? []);
 }
 
-function followDocuments({ connection, documents, projects }: Session, rates: Rates, refresher: Refresher): void {
+function followDocuments(session: Session, rates: Rates, refresher: Refresher): void {
+  const { connection, documents, projects, support } = session;
   connection.onDidOpenTextDocument(({ textDocument }) => {
     const document = documents.open(textDocument);
     if (!document) return;
+    // Without a watcher, this is the first news of a file that was created meanwhile.
+    if (!support.fileWatching) projects.changedOnDisk(document.file.path);
     projects.edited(document);
     refresher.soon();
   });
