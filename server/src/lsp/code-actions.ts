@@ -23,7 +23,7 @@ export async function codeActions(session: Session, params: CodeActionParams): P
   if (context.only && !context.only.includes(CodeActionKind.QuickFix)) return [];
   const document = documents.atUri(textDocument.uri);
   if (!document) return [];
-  await projects.owner(document.file.path).engine.analyzeInSlices();
+  await projects.owner(document.file.path).analyze();
   if (documents.atUri(textDocument.uri) !== document) return [];
   return fixesOnLines(session, document, range.start.line + 1, range.end.line + 1)
     .map((choice) => codeAction(session, choice))

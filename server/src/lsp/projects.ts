@@ -1,11 +1,22 @@
-import { Engine } from '../engine';
+import { Engine, type Analysis } from '../engine';
 import { dirname, isWithin } from '../workspace/paths';
 import type { Documents, OpenDocument } from './documents';
 
-export interface Project {
-  engine: Engine;
+export class Project {
+  readonly engine: Engine;
   /** Since a scan, its unopened files get diagnostics too. */
   scanned: boolean;
+  private running: Promise<Analysis> | undefined;
+
+  constructor(engine: Engine, scanned = false) {
+    this.engine = engine;
+    this.scanned = scanned;
+  }
+
+  /** Waiting requests share one run. If each took its own time slices, a backlog would starve new messages. */
+  analyze(): Promise<Analysis> {
+    return (this.running ??= this.engine.analyzeInSlices().finally(() => (this.running = undefined)));
+  }
 }
 
 /** Gives every file one owner: the outermost folder that holds it, or else a project of its open neighbours. */
@@ -28,7 +39,7 @@ export class Projects {
     const directory = dirname(path);
     let project = this.loose.get(directory);
     if (!project) {
-      project = { engine: new Engine(directory, { openFilesOnly: true }), scanned: false };
+      project = new Project(new Engine(directory, { openFilesOnly: true }));
       this.loose.set(directory, project);
     }
     return project;
@@ -44,7 +55,7 @@ export class Projects {
     const folders = [...this.folders];
     const roots = folders.filter((folder) => !folders.some((outer) => outer !== folder && isWithin(outer, folder)));
     const scanned = [...this.rooted.values()].some((project) => project.scanned);
-    this.rooted = new Map(roots.map((root) => [root, this.rooted.get(root) ?? { engine: new Engine(root), scanned }]));
+    this.rooted = new Map(roots.map((root) => [root, this.rooted.get(root) ?? new Project(new Engine(root), scanned)]));
     this.loose.clear();
     for (const document of this.documents.all()) this.edited(document);
   }

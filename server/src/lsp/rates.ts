@@ -111,7 +111,7 @@ export class Rates {
     const { documents, projects } = this.session;
     const path = documents.atUri(uri)?.file.path;
     if (!path) return undefined;
-    const analysis = await projects.owner(path).engine.analyzeInSlices();
+    const analysis = await projects.owner(path).analyze();
     const document = documents.atPath(path);
     return document && { document, analysis };
   }

@@ -59,7 +59,7 @@ export class Refresher {
 
   private async refresh(project: Project): Promise<void> {
     this.analysing.add(project);
-    const analysis = await project.engine.analyzeInSlices().finally(() => this.analysing.delete(project));
+    const analysis = await project.analyze().finally(() => this.analysing.delete(project));
     this.diagnostics.update(project, analysis);
     inBackground(this.session, this.rates.refreshIfOutdated(this.session.projects.documentsIn(project), analysis));
     await this.diagnostics.publish();
