@@ -35,6 +35,7 @@ export class Builder {
   enclosure: Enclosure | undefined;
   /** The class that `this` is an instance of. */
   thisClass: ClassTerm | undefined;
+  isInTemplate = false;
   private readonly variables = new Map<ts.Symbol, Variable>();
 
   constructor(source: ts.SourceFile) {

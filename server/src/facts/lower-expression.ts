@@ -20,7 +20,12 @@ export function lowerExpression(builder: Builder, node: ts.Node, name?: string):
     case Kind.Identifier: {
       const { text } = node as ts.Identifier;
       if (text === 'undefined') return builder.literal(span, undefined);
-      return builder.reference(span, text, builder.variableFor(node as ts.Identifier));
+      const variable = builder.variableFor(node as ts.Identifier);
+      // What a Vue template does not find in the script, it finds on the component.
+      const component = !variable && builder.isInTemplate ? builder.collected.exports.get('default') : undefined;
+      return component
+        ? builder.member(span, builder.reference(span, '', component), text)
+        : builder.reference(span, text, variable);
     }
     case Kind.StringLiteral:
     case Kind.NoSubstitutionTemplateLiteral:

@@ -1,5 +1,7 @@
 import ts from 'typescript';
 import type { Builder } from './builder';
+import type { Binding } from './embedded';
+import { lowerStatements } from './lower-statement';
 import { lowerExpression, makeCall } from './lower-expression';
 import type { Term } from './terms';
 
@@ -33,4 +35,23 @@ export function lowerMarkup(builder: Builder, root: ts.Node): Term {
 
   visit(root);
   return builder.operation(builder.span(root), 'markup', operands);
+}
+
+/** A handler of a Vue, Svelte or HTML template: a function to call, or statements to run. */
+export function lowerTemplateHandler(builder: Builder, block: ts.Block, binding: Binding): void {
+  const [first, second] = block.statements;
+  const only = first && !second && ts.isExpressionStatement(first) ? first.expression : undefined;
+  builder.isInTemplate = true;
+  let handler: Term;
+  if (only && (ts.isIdentifier(only) || ts.isPropertyAccessExpression(only) || ts.isFunctionLike(only))) {
+    handler = lowerExpression(builder, only);
+  } else {
+    const fn = (handler = builder.emptyFunction(builder.span(block), undefined));
+    builder.owner.nested.push(fn);
+    fn.steps = builder.inside(fn, undefined, () => lowerStatements(builder, block.statements));
+  }
+  builder.isInTemplate = false;
+  const call = makeCall(builder, block, handler, []);
+  call.binding = binding;
+  call.nameSpan = builder.span(block);
 }

@@ -4,7 +4,7 @@ import { lowerBinding } from './lower-assignment';
 import { lowerExpression, writtenName } from './lower-expression';
 import { hasModifier, lowerClass, lowerFunction, lowerType } from './lower-function';
 import { lowerModuleStatement } from './lower-module';
-import type { Decision, Definition, Element, Loop, ObjectTerm, Step, Term } from './terms';
+import type { Branch, Decision, Definition, Element, Loop, ObjectTerm, Step, Term } from './terms';
 
 export function lowerStatements(builder: Builder, statements: readonly ts.Statement[]): Step[] {
   // An early exit narrows the enclosure for the rest of its block only.
@@ -98,7 +98,7 @@ function lowerIf(builder: Builder, node: ts.IfStatement): Step {
   const result = step(builder, node, 'if', [test], lowerArm(builder, decision, 0, [node.thenStatement]));
   if (node.elseStatement) result.otherwise = lowerArm(builder, decision, 1, [node.elseStatement]);
 
-  const [thenExits, elseExits] = [exits(result.body), exits(result.otherwise ?? [])];
+  const [thenExits, elseExits] = [!!exitOf(result.body), !!exitOf(result.otherwise ?? [])];
   if (thenExits !== elseExits)
     builder.enclosure = { kind: 'branch', outer: builder.enclosure, decision, arm: thenExits ? 1 : 0 };
   return result;
@@ -151,15 +151,16 @@ function lowerSwitch(builder: Builder, node: ts.SwitchStatement): Step {
 }
 
 function lowerArm(builder: Builder, decision: Decision, arm: number, statements: readonly ts.Statement[]): Step[] {
-  return builder.within({ kind: 'branch', outer: builder.enclosure, decision, arm }, () =>
-    lowerStatements(builder, statements),
-  );
+  const branch: Branch = { kind: 'branch', outer: builder.enclosure, decision, arm };
+  const steps = builder.within(branch, () => lowerStatements(builder, statements));
+  branch.exit = exitOf(steps);
+  return steps;
 }
 
-function exits(steps: Step[]): boolean {
+function exitOf(steps: Step[]): Branch['exit'] {
   const last = steps.at(-1);
-  if (last?.form === 'if') return exits(last.body) && exits(last.otherwise ?? []);
-  return last?.form === 'return' || last?.form === 'throw' || last?.form === 'jump';
+  if (last?.form === 'if') return exitOf(last.body) && exitOf(last.otherwise ?? []);
+  return last?.form === 'return' || last?.form === 'throw' || last?.form === 'jump' ? last.form : undefined;
 }
 
 function step(builder: Builder, node: ts.Node, form: Step['form'], terms: Term[], body: Step[] = []): Step {

@@ -1,5 +1,6 @@
 import type { Span, TextFile } from '../workspace/text';
 import type { Directives } from './directives';
+import type { Binding } from './embedded';
 
 /** What one source file says, with names bound to variables and nothing known of any other file or of any library. */
 export interface FileFacts {
@@ -84,7 +85,7 @@ export interface Call extends TermBase {
   nameSpan: Span;
   isNew?: boolean;
   /** Set for a handler bound in markup, which the framework calls on this event. */
-  binding?: { event: string; tag: string };
+  binding?: Binding;
 }
 
 /**
@@ -202,6 +203,8 @@ export interface Branch {
   /** Arms of one decision exclude each other. For a test, arm 0 is the true one; for `try`, arm 1 is the `catch`. */
   decision: Decision;
   arm: number;
+  /** How the arm ends, if the code after it is not reached from it. */
+  exit?: 'return' | 'throw' | 'jump';
 }
 
 export interface Decision {

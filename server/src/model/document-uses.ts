@@ -2,7 +2,7 @@ import { methodCallOn } from '../facts/navigate';
 import type { Call, Definition, FileFacts, Member, Operation, Term } from '../facts/terms';
 import type { Shape } from './interpret/outcome';
 import { EACH_METHODS, ONE_ITEM_METHODS, SAME_ITEMS_METHODS } from './known-names';
-import type { ReadTrace } from './trace/traces';
+import type { Hop, ReadTrace } from './trace/traces';
 
 /** One thing that code does with what it read. */
 export interface Use {
@@ -14,6 +14,8 @@ export interface Use {
   steps: { name: string; term: Term }[];
   /** The term that holds the snapshot which the use goes through. */
   snapshot?: Term;
+  /** It is made of each result of a query, not of a chosen one. */
+  isOfEach?: boolean;
 }
 
 /** `index` is set while the value is one item of a tuple, as in `Promise.all([a, b])`. */
@@ -23,6 +25,7 @@ interface Held extends Pick<Use, 'steps' | 'snapshot'> {
 }
 
 const ITEM: Partial<Record<Shape, Shape>> = { results: 'snapshot', snapshots: 'snapshot', records: 'data' };
+const LIST: Partial<Record<Shape, Shape>> = { snapshot: 'snapshots', data: 'records' };
 const PARTS: Partial<Record<Shape, Record<string, Shape | Use['kind'] | undefined>>> = {
   event: { data: 'change', change: 'change', params: 'identity', context: 'identity', id: 'identity' },
   change: { before: 'snapshot', after: 'snapshot' },
@@ -39,19 +42,48 @@ const PARTS: Partial<Record<Shape, Record<string, Shape | Use['kind'] | undefine
   },
 };
 
-/** Follows what a read gives, forward through the function that receives it. */
-export function usesOf({ arrivals, shape, site }: ReadTrace): Use[] {
+/** Follows what a read gives, forward through the function that receives it, and on request out into its callers. */
+export function usesOf(read: ReadTrace, options: { throughCallers?: boolean } = {}): Use[] {
+  const { arrivals, shape, site, route } = read;
   if (shape === 'other') return [];
   if (!arrivals) return [{ kind: 'whole', facts: site.facts, term: site.call, steps: [] }];
-  return arrivals.flatMap(({ facts, term }) => usesFrom(facts, term, shape));
+  const callers = options.throughCallers ? route.hops.filter((hop) => hop.kind === 'call') : [];
+  return arrivals.flatMap(({ facts, term }) => usesFrom(facts, term, { shape, steps: [] }, callers));
 }
 
-function usesFrom(facts: FileFacts, start: Term, startShape: Shape): Use[] {
+function usesFrom(facts: FileFacts, start: Term, startHeld: Held, callers: Hop[]): Use[] {
   const uses: Use[] = [];
   const seen = new Set<Term>();
+  let isOfEach = false;
   const found = (kind: Use['kind'], term: Term, { steps, snapshot }: Held): void => {
-    uses.push({ kind: kind === 'whole' && steps.length ? 'field' : kind, facts, term, steps, snapshot });
+    uses.push({ kind: kind === 'whole' && steps.length ? 'field' : kind, facts, term, steps, snapshot, isOfEach });
   };
+
+  function forEachItem(term: Term | undefined, held: Held): void {
+    const before = isOfEach;
+    isOfEach = true;
+    if (term) follow(term, held);
+    isOfEach = before;
+  }
+
+  function throughReturn(term: Term, held: Held): void {
+    const { owner } = term;
+    const call = owner.parent?.kind === 'call' ? owner.parent : undefined;
+    const caller = callers.find((hop) => hop.fn === owner)?.via;
+    const list = callers.length ? LIST[held.shape] : undefined;
+    if (call?.name === 'then') follow(call, held);
+    else if (call?.name === 'map' && list) follow(call, { shape: list, steps: [] });
+    else if (caller)
+      uses.push(
+        ...usesFrom(
+          caller.facts,
+          caller.call,
+          { ...held, snapshot: undefined },
+          callers.filter((hop) => hop.fn !== owner),
+        ),
+      );
+    else found('whole', term, held);
+  }
 
   function follow(term: Term, held: Held): void {
     if (seen.has(term)) return;
@@ -64,13 +96,13 @@ function usesFrom(facts: FileFacts, start: Term, startShape: Shape): Use[] {
 
     if (parent?.kind === 'definition' && parent.value === term) follow(parent, held);
     else if (parent?.kind === 'operation') throughOperation(term, parent, held);
-    else if (parent?.kind === 'element' && ITEM[held.shape]) follow(parent, { shape: ITEM[held.shape]!, steps: [] });
+    else if (parent?.kind === 'element' && ITEM[held.shape])
+      forEachItem(parent, { shape: ITEM[held.shape]!, steps: [] });
     else if (parent?.kind === 'list' && parent.parent?.kind === 'call' && parent.parent.name === 'all')
       follow(parent.parent, { ...held, index: parent.items.indexOf(term) });
     else if (parent?.kind !== 'step') found('whole', term, held);
     else if (parent.form === 'if') found('exists', term, held);
-    else if (parent.form === 'return' && term.owner.parent?.kind === 'call' && term.owner.parent.name === 'then')
-      follow(term.owner.parent, held);
+    else if (parent.form === 'return') throughReturn(term, held);
     else if (parent.form !== 'expression') found('whole', term, held);
   }
 
@@ -113,7 +145,7 @@ function usesFrom(facts: FileFacts, start: Term, startShape: Shape): Use[] {
 
     const part = PARTS[shape] && Object.hasOwn(PARTS[shape], name) ? PARTS[shape][name] : undefined;
     if (part === 'identity' || part === 'size' || part === 'exists')
-      found(part, call ?? member, { ...held, snapshot: term });
+      found(part, call ?? member, { ...held, snapshot: shape === 'snapshot' ? term : undefined });
     else if (part) follow(member, { shape: part as Shape, steps: [] });
     else if (ITEM[shape]) throughList(member, call, held);
     else found('whole', term, held);
@@ -134,9 +166,10 @@ function usesFrom(facts: FileFacts, start: Term, startShape: Shape): Use[] {
     const [callback] = call.args;
     if (callback?.kind !== 'function') return found('whole', call, held);
     const parameter = callback.parameters[index];
-    if (parameter) follow(parameter, held);
+    if (EACH_METHODS.has(call.name ?? '')) forEachItem(parameter, held);
+    else if (parameter) follow(parameter, held);
   }
 
-  follow(start, { shape: startShape, steps: [] });
+  follow(start, startHeld);
   return uses;
 }

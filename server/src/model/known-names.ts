@@ -16,7 +16,7 @@ export const GLOBAL_OBJECTS = words('window globalThis self global');
 
 export const INPUT_EVENTS = words(`
   input changetext keydown keyup keypress scroll wheel resize mousemove pointermove touchmove drag dragover dragmove
-  timeupdate selectionchange deviceorientation devicemotion`);
+  ngmodelchange timeupdate selectionchange deviceorientation devicemotion`);
 export const VIEW_EVENTS = words('load domcontentloaded pageshow');
 /** React reports every keystroke in these as `change`. */
 export const TEXT_FIELD_TAGS = words('input textarea Input TextField TextInput Textarea TextArea');
@@ -39,6 +39,10 @@ export const ROUTE_DECORATORS = words('Get Post Put Patch Delete All');
 export const INTERVAL_CALLS = words('setInterval useInterval useIntervalFn');
 export const CRON_MODULES = /^(node-cron|node-schedule|cron|croner)$/;
 export const RATE_LIMITERS = /^(use)?(throttle|debounce)(d?Callback|Fn)?$/i;
+
+export const STREAM_ENDERS = words('take first');
+export const STREAM_LIMITERS = words('debounceTime throttleTime auditTime sampleTime');
+export const STREAM_FILTERS = words('filter tap distinctUntilChanged takeUntil takeUntilDestroyed share shareReplay');
 
 export const FUNCTIONS_MODULES = /^firebase-functions(\/|$)/;
 export const SCRIPT_FOLDERS = /(^|\/)(scripts?|migrations?|seeds?|seeders?|bin|tools)\//i;
@@ -93,5 +97,29 @@ export const CARRIER_NAME =
 export const CLOCK_CALLS = words('Date now moment dayjs');
 /** Calls that keep a moment exact. Any other makes it a day, an hour or the like. */
 export const EXACT_TIME_CALLS = words(
-  'Date now getTime valueOf toMillis toISOString toJSON toString String Number replace replaceAll unix',
+  'Date now getTime valueOf toMillis toDate fromDate fromMillis toISOString toJSON toString String Number replace replaceAll unix',
 );
+export const TIME_ORDERED_ID_CALLS = words('ulid v6 v7 uuidv7 ksuid cuid');
+
+// ---- Work outside the process
+
+export const OUTSIDE_GLOBALS = words('fetch setTimeout sendBeacon alert confirm prompt');
+export const FIREBASE_SERVICES = words('auth messaging storage database');
+/** Packages whose calls do something out there even when nothing waits for them. */
+export const SERVICE_MODULES =
+  /^(node:)?(https?|fs|child_process)(\/|$)|^(axios|got|ky|node-fetch|undici|superagent|request|nodemailer|mailgun.*|postmark|resend|twilio|stripe|razorpay|openai|algoliasearch|expo-server-sdk|web-push|pg|mysql2?|redis|ioredis)(\/|$)|^@(sendgrid|slack|aws-sdk|anthropic-ai|google-cloud\/(pubsub|storage|tasks|bigquery))|^firebase(-admin)?\/(auth|messaging|storage|database|functions)/;
+/** Packages that compute or log, whether or not they are awaited. */
+export const LOCAL_MODULES =
+  /^(node:)?(crypto|util|assert|path|url)$|^(lodash|ramda|date-fns|dayjs|moment|zod|yup|joi|uuid|nanoid|rxjs|p-[\w-]+|bluebird|winston|pino|firebase-functions|@sentry|@nestjs|@angular)\b/;
+/** Calls that only make a client or a handle. */
+export const SET_UP_CALLS =
+  /^(get[A-Z]\w*|create(Client|Transport)|initializeApp|auth|messaging|storage|database|bucket|file|ref|topic|setApiKey)$/;
+
+// ---- Lists
+
+export const LOADING_CALLS = /^(fetch|axios|readFile(Sync)?|readJson(Sync)?|parse|listUsers|getFiles)$/;
+/** Calls whose result is about as long as the list that they are given. */
+export const LIST_KEEPING_CALLS = words(
+  'keys values entries from Set Map uniq uniqBy compact flatten flatMap sortBy orderBy chunk map',
+);
+export const EQUALITY_FILTERS = words('== in array-contains array-contains-any');

@@ -8,7 +8,7 @@ import { describeFault, type Modules, type Progress } from './link/modules';
 import { flowsOf } from './rates/flows';
 import { linkTraces, type Linked } from './trace/link-traces';
 import { tracesOf } from './trace/trace-module';
-import type { ReadTrace, Trace } from './trace/traces';
+import type { CommitTrace, OutsideTrace, ReadTrace, Trace, WriteTrace } from './trace/traces';
 import { MAX_CALL_DEPTH, MAX_RUNS_PER_FUNCTION } from './trace/walk';
 import { groupTransactions, type Transaction } from './transactions/transaction';
 
@@ -18,7 +18,10 @@ export interface Model {
   /** The files that may lead to Firestore, or that hold a directive. */
   files: FileFacts[];
   writes: Write[];
+  writeTraces: WriteTrace[];
   reads: ReadTrace[];
+  commits: CommitTrace[];
+  outsideCalls: OutsideTrace[];
   transactions: Transaction[];
   indexEntries: IndexEntry[];
   skipped: Skipped[];
@@ -65,7 +68,10 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
     layout,
     files: active.map((module) => module.facts),
     writes,
+    writeTraces: ofKind('write').map((one) => one.trace),
     reads,
+    commits: ofKind('commit').map((one) => one.trace),
+    outsideCalls: ofKind('outside').map((one) => one.trace),
     transactions,
     indexEntries,
     skipped,

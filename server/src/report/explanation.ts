@@ -2,10 +2,11 @@ import type { Document, Write } from '../model/documents';
 import type { IndexEntry } from '../model/index-entries';
 import { counted, rateText, shardsNeeded, type Factor } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
+import { collectionText, documentText } from '../model/trace/paths';
 import { placeOf } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { Place } from '../workspace/text';
-import { collectionText, contentionText, documentText, loadText } from './wording';
+import { contentionText, loadText } from './wording';
 
 /** The derivation behind a lens. All of it is plain text. */
 export interface Explanation {
@@ -105,7 +106,7 @@ function flowSection({ linked, factors, sharing, rate, total, basis }: Flow): Se
   });
   const source = directive ? 'a directive' : entry.label;
   const start =
-    entry.label === 'no known caller'
+    !entry.isKnown && entry.pace.kind === 'action'
       ? 'No caller is in view, so it is counted like a click'
       : `Started by ${entry.label}`;
   return {

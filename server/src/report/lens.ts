@@ -3,11 +3,12 @@ import { contains } from '../facts/navigate';
 import type { Write } from '../model/documents';
 import type { IndexEntry } from '../model/index-entries';
 import { counted, rateText } from '../model/rates/factors';
+import { collectionText, documentText } from '../model/trace/paths';
 import type { Transaction } from '../model/transactions/transaction';
 import { comparePlaces, placeKey, type Place } from '../workspace/text';
 import type { Analysis } from './analysis';
 import { explainIndexEntry, explainTransaction, explainWrites, type Explanation } from './explanation';
-import { budgetText, collectionText, contentionText, documentText, loadText } from './wording';
+import { budgetText, contentionText, loadText } from './wording';
 import { printable } from './printable';
 
 export interface Lens {

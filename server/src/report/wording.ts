@@ -1,20 +1,9 @@
 import type { Document, Load } from '../model/documents';
 import { rateText } from '../model/rates/factors';
-import { collectionId, pathText } from '../model/trace/paths';
-import type { Path } from '../model/trace/traces';
 import type { Contention } from '../model/transactions/transaction';
 
 export function loadText({ rate, isLowerBound }: Load): string {
   return rate === undefined ? 'rate unknown' : `${isLowerBound ? 'at least ' : '~'}${rateText(rate)}`;
-}
-
-export function documentText(path: Path): string {
-  const collection = collectionId(path);
-  return pathText(path) ?? (collection ? `…/${collection}/${path.segments.at(-1)!.text}` : 'an unknown path');
-}
-
-export function collectionText(path: Path): string {
-  return documentText(path).replace(/\/[^/]*$/, '');
 }
 
 /** Where a document stands against its budget. */

@@ -1,8 +1,10 @@
+import { append } from '../facts/builder';
+import type { Call } from '../facts/terms';
 import type { Write } from '../model/documents';
-import type { Site } from '../model/trace/traces';
+import { placeOf, sitesFrom, type Site, type Trace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleId, Severity } from '../workspace/config';
-import type { Place } from '../workspace/text';
+import { placeKey, type Place } from '../workspace/text';
 
 export interface RuleFinding {
   rule: RuleId;
@@ -16,6 +18,7 @@ export interface RuleFinding {
   /** Each way that the call is reached. A suppression on all of them suppresses the finding too. */
   routes?: Site[][];
   /** What a fix would work on. */
+  traces?: Trace[];
   write?: Write;
   transaction?: Transaction;
 }
@@ -23,4 +26,47 @@ export interface RuleFinding {
 export interface Related {
   place: Place;
   message: string;
+}
+
+export type Wording = Pick<RuleFinding, 'severity' | 'message'> & Partial<Pick<RuleFinding, 'related'>>;
+
+/** One finding for each call among the traces, however many routes reach it. */
+export function findingsAt<T extends Trace>(
+  rule: RuleId,
+  traces: T[],
+  word: (traces: [T, ...T[]]) => Wording | undefined,
+  siteOf: (trace: T) => Site = (trace) => trace.site,
+): RuleFinding[] {
+  const byCall = new Map<Call, T[]>();
+  for (const trace of traces) append(byCall, siteOf(trace).call, trace);
+  return [...byCall.values()].flatMap((own) => {
+    const site = siteOf(own[0]!);
+    const wording = word(own as [T, ...T[]]);
+    const routes = own.map((trace) => sitesFrom(trace, 0));
+    return wording
+      ? [
+          {
+            rule,
+            place: placeOf(site),
+            site,
+            routes,
+            traces: own,
+            ...wording,
+            related: distinct(wording.related ?? []),
+          },
+        ]
+      : [];
+  });
+}
+
+export function relatedAt(site: Site, message: string): Related {
+  return { place: placeOf(site), message };
+}
+
+export function enclosingTransactions(traces: Trace[]): Related[] {
+  return traces.flatMap(({ transaction }) => (transaction ? [relatedAt(transaction, 'The transaction')] : []));
+}
+
+function distinct(related: Related[]): Related[] {
+  return [...new Map(related.map((one) => [placeKey(one.place), one])).values()];
 }

@@ -5,14 +5,32 @@ import type { Model } from '../model/model';
 import type { Site } from '../model/trace/traces';
 import type { RuleId } from '../workspace/config';
 import { comparePlaces, type Span } from '../workspace/text';
+import { countByReading } from './count-by-reading';
 import { directive } from './directive';
 import type { RuleFinding } from './finding';
 import { hotDocument } from './hot-document';
+import { lostUpdate } from './lost-update';
+import { sequentialId } from './sequential-id';
+import { transactionBroadRead } from './transaction-broad-read';
+import { transactionEscape } from './transaction-escape';
+import { transactionReadAfterWrite } from './transaction-read-after-write';
+import { transactionSideEffect } from './transaction-side-effect';
 import { transactionToIncrement } from './transaction-to-increment';
+import { triggerLoop } from './trigger-loop';
+import { unthrottledBulkWrite } from './unthrottled-bulk-write';
 
 const RULES: Record<Exclude<RuleId, 'directive'>, (model: Model) => RuleFinding[]> = {
   'hot-document': hotDocument,
   'transaction-to-increment': transactionToIncrement,
+  'lost-update': lostUpdate,
+  'transaction-broad-read': transactionBroadRead,
+  'transaction-side-effect': transactionSideEffect,
+  'transaction-escape': transactionEscape,
+  'transaction-read-after-write': transactionReadAfterWrite,
+  'sequential-id': sequentialId,
+  'unthrottled-bulk-write': unthrottledBulkWrite,
+  'trigger-loop': triggerLoop,
+  'count-by-reading': countByReading,
 };
 
 /** All findings, after suppressions and the config's severities. */

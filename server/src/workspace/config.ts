@@ -6,7 +6,20 @@ import type { Place, TextFile } from './text';
 
 export const CONFIG_NAME = 'firebreak.json';
 
-export const RULE_IDS = ['hot-document', 'transaction-to-increment', 'directive'] as const;
+export const RULE_IDS = [
+  'hot-document',
+  'transaction-to-increment',
+  'lost-update',
+  'transaction-broad-read',
+  'transaction-side-effect',
+  'transaction-escape',
+  'transaction-read-after-write',
+  'sequential-id',
+  'unthrottled-bulk-write',
+  'trigger-loop',
+  'count-by-reading',
+  'directive',
+] as const;
 export type RuleId = (typeof RULE_IDS)[number];
 export type Severity = 'info' | 'warning' | 'error';
 

@@ -1,6 +1,6 @@
 import { basename } from './paths';
 
-const SOURCE_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts'];
+const SOURCE_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'html', 'htm'];
 const SOURCE = new RegExp(`\\.(${SOURCE_EXTENSIONS.join('|')})$`);
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 const PROJECT_FILE = /\.(jsonc?|rules)$|^\.gitignore$/;
@@ -18,6 +18,11 @@ export const WATCHED_FILES = `**/{*.{${SOURCE_EXTENSIONS.join(',')},json,jsonc,r
 
 export function isSource(path: string): boolean {
   return SOURCE.test(path) && !DECLARATIONS.test(path);
+}
+
+/** Markup with scripts in it. */
+export function isComponentFile(path: string): boolean {
+  return /\.(vue|svelte|html?)$/.test(path);
 }
 
 export function isProjectFile(path: string): boolean {

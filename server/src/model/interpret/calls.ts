@@ -2,7 +2,9 @@ import type { Call, Term } from '../../facts/terms';
 import { ancestry, constructorFrame } from './classes';
 import { evaluate, evaluateList } from './evaluate';
 import { eventEntry } from './entry-points';
-import { callByShape, callHandleMethod, callSdkFunction } from './firestore-calls';
+import { callHandleMethod, callSdkFunction } from './firestore-calls';
+import { callOnStream } from './streams';
+import { callByShape } from './untraced-calls';
 import { enter, type Frame } from './frame';
 import { callBuiltInMethod, callLibrary, wrappedBy } from './library-calls';
 import { memberOf, unwrapExports } from './members';
@@ -85,6 +87,8 @@ function interpret(call: Call, frame: Frame): Outcome {
       ),
     };
   if (callee.kind === 'this') return gives(UNDEFINED);
+  const onStream = callOnStream(call.name ?? '', invocation);
+  if (onStream) return onStream;
   if (callee.kind !== 'member' || callee.name === undefined) return callValue(evaluate(callee, frame), invocation);
 
   const { name } = callee;

@@ -46,7 +46,7 @@ export function cloudFunction(callee: Opaque, invocation: Invocation): Outcome |
     return value.kind === 'object' ? memberOf(value, key, frame) : value;
   };
 
-  if (name === 'onSchedule' || name === 'onRun') return start(scheduleEntry(stringOf(option('schedule', 'schedule'))));
+  if (name === 'onSchedule' || name === 'onRun') return start(scheduleEntry(option('schedule', 'schedule')));
   if (name === 'onTaskDispatched' || name === 'onDispatch') {
     const perSecond = numberOf(memberOf(option('taskQueue', 'rateLimits'), 'maxDispatchesPerSecond', frame));
     return start(

@@ -1,9 +1,9 @@
 import * as names from '../known-names';
 import { runsOf } from './calls';
 import { withOpenRest } from './library-calls';
-import type { How, Invocation, Pace, Run } from './outcome';
+import { ANY_CHANGE, type How, type Invocation, type Pace, type Run } from './outcome';
 import { secondsBetweenRuns } from './schedule';
-import { numberOf, opaque, stringOf, type Lazy, type Opaque } from './values';
+import { numberOf, opaque, optionsOf, stringOf, type Lazy, type Opaque, type Reference, type Value } from './values';
 
 const FRAME_SECONDS = 1 / 60;
 
@@ -25,9 +25,25 @@ export function routeEntry(method: string): EntryHow {
   return entry(`a ${name} route`, { kind: name === 'GET' ? 'view' : 'action' });
 }
 
-export function scheduleEntry(schedule: string | undefined): EntryHow {
+export function listenerEntry(watches: Reference): EntryHow {
+  return { ...entry('a snapshot listener', { kind: 'listener', on: ANY_CHANGE }), watches };
+}
+
+export function scheduleEntry(written: Value | undefined): EntryHow {
+  // NestJS names its schedules: CronExpression.EVERY_5_MINUTES.
+  const named =
+    written?.kind === 'opaque' && written.name.startsWith('EVERY_')
+      ? written.name.replaceAll('_', ' ').toLowerCase()
+      : undefined;
+  const schedule = stringOf(written) ?? named;
   const seconds = schedule === undefined ? undefined : secondsBetweenRuns(schedule);
   return entry(schedule === undefined ? 'a schedule' : `the schedule "${schedule}"`, { kind: 'schedule', seconds });
+}
+
+/** From milliseconds. Of several constants, the shortest. */
+export function secondsOf(value: Value | undefined): number | undefined {
+  const options = value ? optionsOf(value).map(numberOf) : [undefined];
+  return options.every((option) => option !== undefined) ? Math.min(...options) / 1000 : undefined;
 }
 
 /** The runs that a library call arranges for later, if it is a known way to do so. */
@@ -36,17 +52,14 @@ export function entryPoint(callee: Opaque, invocation: Invocation): Run[] | unde
   const { args } = invocation;
   const start = (callback: Lazy | undefined, how: How): Run[] =>
     runsOf(callback, withOpenRest([() => opaque('', { from: 'callback', callee }, module)]), how, invocation);
-  const seconds = (): number | undefined => {
-    const milliseconds = numberOf(args[1]?.());
-    return milliseconds === undefined ? undefined : milliseconds / 1000;
-  };
 
   if (module !== undefined) {
-    if (names.INTERVAL_CALLS.has(name)) return start(args[0], entry('a timer', { kind: 'timer', seconds: seconds() }));
-    if (name === 'setTimeout') return start(args[0], { kind: 'delay', seconds: seconds() });
+    if (names.INTERVAL_CALLS.has(name))
+      return start(args[0], entry('a timer', { kind: 'timer', seconds: secondsOf(args[1]?.()) }));
+    if (name === 'setTimeout') return start(args[0], { kind: 'delay', seconds: secondsOf(args[1]?.()) });
     if (name === 'requestAnimationFrame') return start(args[0], { kind: 'delay', seconds: FRAME_SECONDS });
     if (names.MOUNT_CALLS.has(name)) return start(args[0], entry(`a mount (${name})`, { kind: 'view' }));
-    if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(stringOf(args[0]!())));
+    if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(args[0]!()));
   }
   const isListen = names.LISTEN_METHODS.has(name);
   if (!args.length || !(isListen || names.ROUTE_METHODS.has(name))) return undefined;

@@ -28,7 +28,7 @@ export interface Frame {
 export class Session {
   readonly modules: Modules;
   readonly dependencies = new Map<string, Module | undefined>();
-  /** Files that were passed over, unparsed, because their text lacks a name. */
+  /** Files whose text alone was looked at. */
   readonly glimpsed = new Map<string, TextFile | undefined>();
   /** Counts down with each function evaluated for its result, and is topped up for each call that is walked. */
   fuel = 0;
@@ -50,10 +50,15 @@ export class Session {
   /** Like `import`, but does not parse a file that cannot export the name. Barrels fan out to hundreds. */
   importOffering(name: string, specifier: string, importer: Module): Module | 'package' | undefined {
     const path = this.modules.layout.resolver.resolve(specifier, importer.facts.file.path);
-    const file = path ? this.modules.textOf(path) : undefined;
-    if (!path || (file && (file.text.includes(name) || hasStarExport(file)))) return this.import(specifier, importer);
-    this.glimpsed.set(path, file);
-    return undefined;
+    const file = path ? this.glimpse(path) : undefined;
+    return !path || (file && (file.text.includes(name) || hasStarExport(file)))
+      ? this.import(specifier, importer)
+      : undefined;
+  }
+
+  glimpse(path: string): TextFile | undefined {
+    this.glimpsed.set(path, this.modules.textOf(path));
+    return this.glimpsed.get(path);
   }
 
   frameOf(module: Module): Frame {

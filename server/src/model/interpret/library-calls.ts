@@ -3,19 +3,19 @@ import type { Call } from '../../facts/terms';
 import * as names from '../known-names';
 import { closuresIn, resultOf, runsOf } from './calls';
 import { cloudFunction } from './cloud-functions';
-import { entryPoint } from './entry-points';
+import { entryPoint, secondsOf } from './entry-points';
 import { evaluate } from './evaluate';
 import type { Frame } from './frame';
 import { elementOf } from './members';
 import { gives, type Invocation, type Outcome, type Run } from './outcome';
 import { mayMatter } from './relevance';
+import { serviceOf } from './services';
 import { instanceOf } from './types';
 import {
   choice,
   constant,
   GLOBAL,
   listOf,
-  numberOf,
   objectOf,
   once,
   opaque,
@@ -70,10 +70,14 @@ export function callLibrary(callee: Opaque, invocation: Invocation): Outcome {
     const item = once(() =>
       list?.kind === 'list' ? elementOf(list) : opaque('', { from: 'callback', callee: result() }, callee.module),
     );
-    const how = list?.kind === 'list' ? ({ kind: 'each', list, item } as const) : ({ kind: 'callback' } as const);
+    const how =
+      list?.kind === 'list'
+        ? ({ kind: 'each', list, isPaced: !names.EACH_METHODS.has(callee.name) || args.length > 2 } as const)
+        : ({ kind: 'callback' } as const);
     return callbacksOf(call, frame).flatMap((callback) => runsOf(callback, withOpenRest([item]), how, invocation));
   };
-  return { value: result, runs: once(runs) };
+  const service = serviceOf(callee, call);
+  return { value: result, runs: once(runs), effects: service ? [{ kind: 'outside', service }] : undefined };
 }
 
 /** The functions that a library was given and handed back in a wrapper, as `memoize(fn)` or `withAuth(fn)` does. */
@@ -121,8 +125,7 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
     return { runs, value: once(() => (runs().length ? choice(runs().map((run) => resultOf(run.frame))) : result())) };
   }
   if (names.RATE_LIMITERS.test(name) && args.length) {
-    const milliseconds = numberOf(args[1]?.());
-    const limit = { seconds: milliseconds && milliseconds / 1000, call, frame };
+    const limit = { seconds: secondsOf(args[1]?.()), call, frame };
     const closures = closuresIn(first(), frame);
     return closures.length ? gives(choice(closures.map((closure) => ({ ...closure, limit })))) : undefined;
   }
@@ -182,7 +185,7 @@ function callListMethod(list: Value, name: string, invocation: Invocation): Outc
   const itemArgs = withOpenRest(
     name === 'reduce' ? [once(() => opaque('')), item] : [item, once(() => opaque('index', { from: 'element', list }))],
   );
-  const runs = once(() => (isEach ? runsOf(args[0], itemArgs, { kind: 'each', list, item }, invocation) : []));
+  const runs = once(() => (isEach ? runsOf(args[0], itemArgs, { kind: 'each', list }, invocation) : []));
   const mapped = once(() => choice(runs().map((run) => resultOf(run.frame))));
   const callee = opaque(name, { from: 'member', object: list });
   const derived = once(() => opaque(name, { from: 'call', callee, args, call, frame }));

@@ -65,7 +65,7 @@ function findMember(object: Value, name: string, frame: Frame, use?: Term): Valu
     case 'exports':
       return exportOf(object.module, name, frame, new Set()) ?? (name === 'default' ? object : undefined);
     case 'object':
-      return propertyOf(object, name, frame);
+      return propertyOf(object, name, frame) ?? componentMethod(object, name, frame);
     case 'instance':
       return memberOfInstance(object, name, use);
     case 'class':
@@ -111,6 +111,12 @@ function propertyOf(object: ObjectValue, name: string, frame: Frame, seen = new 
     if (written || found.some((one) => one.kind !== 'opaque')) break;
   }
   return candidates.length ? choice(candidates) : undefined;
+}
+
+/** Vue puts a component's `methods` on the component itself. */
+function componentMethod(component: ObjectValue, name: string, frame: Frame): Value | undefined {
+  const methods = propertyOf(component, 'methods', frame);
+  return methods?.kind === 'object' ? propertyOf(methods, name, frame) : undefined;
 }
 
 function ownExport(module: Module, name: string, frame: Frame): Value | undefined {

@@ -19,7 +19,7 @@ export interface Outcome {
   runs?: Lazy<Run[]>;
 }
 
-export type Effect = WriteEffect | ReadEffect | TransactionEffect;
+export type Effect = WriteEffect | ReadEffect | TransactionEffect | CommitEffect | OutsideEffect;
 
 export interface WriteEffect {
   kind: 'write';
@@ -52,6 +52,18 @@ export interface TransactionEffect {
   writer: Writer;
 }
 
+export interface CommitEffect {
+  kind: 'commit';
+  database: Database;
+}
+
+/** A call that reaches outside the process, or waits. */
+export interface OutsideEffect {
+  kind: 'outside';
+  /** The package, or the global. */
+  service: string;
+}
+
 export interface Run {
   frame: Frame;
   closure: Closure;
@@ -62,7 +74,7 @@ export type How =
   | { kind: 'call' }
   /** Handed to a library that is not known, which may call it at any time. */
   | { kind: 'callback' }
-  | { kind: 'each'; list: Value; item: Lazy }
+  | { kind: 'each'; list: Value; isPaced?: boolean }
   | { kind: 'delay'; seconds: number | undefined }
   | { kind: 'transaction'; writer: Writer }
   | { kind: 'entry'; label: string; pace: Pace; watches?: Reference };

@@ -2,6 +2,7 @@ import { dependentsOf } from '../../facts/navigate';
 import type { Definition, FunctionTerm, Term } from '../../facts/terms';
 import { closuresIn } from './calls';
 import type { Frame } from './frame';
+import { inputsOf } from './provenance';
 import { isHandle, optionsOf, type Value } from './values';
 
 const dependents = new WeakMap<Definition, Set<Term>>();
@@ -19,6 +20,18 @@ export function mayMatter(term: Term, frame: Frame): boolean {
 /** Whether a run, or one that it is nested in, was handed something of Firestore's. */
 export function isHandedFirestore(frame: Frame): boolean {
   for (let scope: Frame | undefined = frame; scope; scope = scope.scope) if (carriedBy(scope).length) return true;
+  return false;
+}
+
+/** Whether the code of a run can use the transaction whose callback is `callback`. */
+export function holdsTransaction(frame: Frame, callback: Frame): boolean {
+  const transaction = callback.args?.[0]?.();
+  const holds = (value: Value): boolean =>
+    value === transaction || (value.kind === 'object' && inputsOf(value).includes(transaction!));
+  for (let scope: Frame | undefined = frame; scope; scope = scope.scope) {
+    if (scope === callback || (carriedBy(scope).length && scope.args?.some((arg) => optionsOf(arg()).some(holds))))
+      return true;
+  }
   return false;
 }
 

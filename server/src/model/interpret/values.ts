@@ -1,4 +1,4 @@
-import type { Call, ClassTerm, Entry, FunctionTerm, Loop } from '../../facts/terms';
+import type { Call, ClassTerm, Entry, FunctionTerm } from '../../facts/terms';
 import type { Module } from '../link/modules';
 import type { ReadMode, Sdk, TransformName } from '../sdk';
 import type { Frame } from './frame';
@@ -56,7 +56,7 @@ export type Origin =
   | { from: 'call'; callee: Value; args: Lazy[]; call: Call; frame: Frame; wraps?: Closure[] }
   | { from: 'callback'; callee: Value }
   | { from: 'operation'; operator: string; operands: Value[] }
-  | { from: 'counter'; frame: Frame; loop?: Loop; inputs: Lazy<Value[]> }
+  | { from: 'counter'; frame: Frame; isBounded: boolean; inputs: Lazy<Value[]> }
   | { from: 'element'; list: Value }
   | { from: 'stored'; snapshot: Snapshot; field: string[] }
   | { from: 'auto-id'; frame: Frame }
@@ -166,6 +166,7 @@ export interface Writer {
   type: 'transaction' | 'batch' | 'bulk';
   database: Database;
   madeBy?: { call: Call; frame: Frame };
+  isReadOnly?: boolean;
 }
 
 export interface Transform {
@@ -243,6 +244,11 @@ export function identityOf(value: Value): string | undefined {
   const identities = parts?.map(identityOf);
   if (!identities || identities.includes(undefined)) return undefined;
   return value.kind === 'text' ? identities.join('') : `{${identities.join('|')}}`;
+}
+
+/** Splits `a.b` and `a.${key}` at their dots. A part that is not constant is its identity, in braces. */
+export function fieldPathOf(key: Value): string[] {
+  return (identityOf(key) ?? '{}').split(/\.(?![^{]*\})/);
 }
 
 export function isSame(a: Value, b: Value): boolean {

@@ -74,8 +74,23 @@ function isCounting(definition: Definition, use: Term | undefined): boolean {
 }
 
 function counterOf(variable: Variable, definition: Definition, frame: Frame, inputs: Lazy<Value[]>): Value {
-  const counter = opaque(variable.name, { from: 'counter', frame, loop: loopAround(definition), inputs });
+  // A loop up to a number, such as one that makes shards, counts over a fixed set and not along a stream of records.
+  const test = loopAround(definition)?.test;
+  const bound = test?.kind === 'operation' && variable.owner === definition.owner ? test.operands[1] : undefined;
+  const isBounded =
+    !!bound && !someWithin(bound, (term) => term.kind === 'member' && (term.name === 'length' || term.name === 'size'));
+  const counter = opaque(variable.name, { from: 'counter', frame, isBounded, inputs });
   return { ...counter, id: `${frame.module.facts.file.path}@${definition.start}` };
+}
+
+/** A list that is filled in a loop is as long as what the loop runs over. */
+function listsAround(push: Call, frame: Frame): Value[] {
+  const each =
+    push.owner.parent?.kind === 'call' && push.owner.parent.name === 'forEach'
+      ? receiverOf(push.owner.parent)
+      : undefined;
+  const list = loopAround(push)?.list ?? each;
+  return list ? [evaluate(list, frameFor(list.owner, frame))] : [];
 }
 
 function loopAround(term: Term): Loop | undefined {
@@ -118,7 +133,7 @@ function mutated(value: Value, variable: Variable, mutation: Definition | Call, 
         kind: 'list',
         items: [...old.items, ...added.items],
         isExact: false,
-        from: [...(old.from ?? []), computed('push', [])],
+        from: [...(old.from ?? []), ...(added.from ?? []), ...listsAround(mutation, frame())],
       };
     return computed(mutation.name!, [old, ...added.items.map((item) => item())]);
   };

@@ -70,7 +70,7 @@ export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) 
 
   function inheritedRuns({ trace, origin, directive }: Linked<WriteTrace>): Runs[] | undefined {
     const { pace, watches, guard } = trace.route.entry;
-    if (directive || !watches || guard || !('on' in pace)) return undefined;
+    if (directive || !watches || guard?.kind === 'changed' || !('on' in pace)) return undefined;
     watching.add(origin);
     const sources = writes
       .filter((source) => !watching.has(source.origin) && starts(source.trace, watches, pace.on))
@@ -91,7 +91,8 @@ export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) 
   return writes.flatMap(flowsFor);
 }
 
-function starts(source: WriteTrace, watches: Path, on: readonly Change[]): boolean {
+/** Whether a write starts the triggers or listeners of a path. */
+export function starts(source: WriteTrace, watches: Path, on: readonly Change[]): boolean {
   const isNew = source.path.segments.at(-1)?.kind === 'new' && source.op === 'set';
   const changes = isNew ? CHANGES.create : CHANGES[source.op];
   return (

@@ -81,9 +81,9 @@ function signOfManyWriters(
   if (signed) return `the acting user's ID goes into ${named(signed)} but not into the path`;
 
   const { pace, guard } = entry;
-  if (pace.kind === 'trigger' && !inheritance?.kept && op !== 'delete')
+  if (pace.kind === 'trigger' && !inheritance?.kept && guard?.kind !== 'changed')
     return 'a trigger on many documents writes this one';
-  if (pace.kind === 'view' && !guard) return 'it is written on every view';
+  if (pace.kind === 'view' && (!guard || guard.kind === 'other')) return 'it is written on every view';
   return pace.kind === 'timer' ? 'it is written on every tick of a timer' : undefined;
 }
 

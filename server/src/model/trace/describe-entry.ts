@@ -1,14 +1,16 @@
 import { enclosuresOf, isModuleBody } from '../../facts/navigate';
-import type { FunctionTerm, Term } from '../../facts/terms';
+import type { Term } from '../../facts/terms';
 import { relative } from '../../workspace/paths';
-import { entry, eventEntry, routeEntry, scheduleEntry, type EntryHow } from '../interpret/entry-points';
+import { entry, type EntryHow } from '../interpret/entry-points';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { findInput } from '../interpret/provenance';
-import { numberOf, stringOf, type Value } from '../interpret/values';
+import { numberOf, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import type { Sdk } from '../sdk';
-import { describePath, isClock } from './describe-path';
+import { declaredEntry } from './declared-entries';
+import { describePath } from './describe-path';
+import { isClock } from './rising';
 import type { Entry } from './traces';
 import { positionsFrom, type Position, type Visit } from './visits';
 
@@ -31,19 +33,23 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
   const isServerTimer = how.pace.kind === 'timer' && !isClient(sdk, frame);
   const pace =
     isServerTimer && how.pace.kind === 'timer' ? ({ kind: 'schedule', seconds: how.pace.seconds } as const) : how.pace;
+  const last = how.watches?.segments.at(-1);
   const tests = testsOn(positionsFrom(visits, index, end));
   return {
     index,
+    isKnown: how !== NO_KNOWN_CALLER && how !== SCRIPT,
     label: how.label,
     place,
     pace,
     watches: how.watches && describePath(how.watches, frame),
+    watchesAll:
+      last?.kind === 'opaque' &&
+      last.origin.from === 'match' &&
+      !last.origin.query.constraints.some(({ name }) => name !== 'orderBy'),
     cap:
       capOn(visits.slice(index)) ??
       (pace.kind === 'input' || pace.kind === 'timer' ? tests.map(throttleIn).find(Boolean) : undefined),
-    guard: ['view', 'trigger', 'listener'].includes(pace.kind)
-      ? tests.map((test) => guardIn(test, pace.kind === 'view')).find(Boolean)
-      : undefined,
+    guard: ['view', 'trigger', 'listener'].includes(pace.kind) ? strongestGuard(tests) : undefined,
   };
 }
 
@@ -57,41 +63,12 @@ function startedBy(visit: Visit, current: EntryHow | undefined, sdk: Sdk | undef
   if (isModuleBody(frame.fn))
     return isClient(sdk, frame) && !isScriptFile(frame) ? entry('page load', { kind: 'view' }) : SCRIPT;
 
-  const known = entryByDeclaration(frame);
+  const known = declaredEntry(frame);
   if (known) return known;
   if (isScriptFile(frame)) return SCRIPT;
   const isCleanUp = frame.fn.parent?.kind === 'step' && current?.pace.kind === 'view' && !isModuleBody(frame.fn.owner);
   const isPartOfJob = current && ['schedule', 'queue', 'trigger'].includes(current.pace.kind);
   return isCleanUp || isPartOfJob ? undefined : NO_KNOWN_CALLER;
-}
-
-/** Functions that a framework finds by their name, their file or their decorator. */
-function entryByDeclaration({ fn, module: { facts }, scope }: Frame): EntryHow | undefined {
-  for (const { name = '', args } of fn.decorators) {
-    const argument = args[0] && evaluate(args[0], scope!);
-    if (names.ROUTE_DECORATORS.has(name)) return routeEntry(name);
-    if (name === 'HostListener') return eventEntry(stringOf(argument)?.split(':').at(-1) ?? '');
-    if (name === 'Cron') return scheduleEntry(stringOf(argument));
-    if (name === 'Interval')
-      return entry('a timer', { kind: 'schedule', seconds: (numberOf(argument) ?? NaN) / 1000 || undefined });
-  }
-  const { parent } = fn;
-  const property = parent?.kind === 'definition' ? parent.target?.name : undefined;
-  if (property && /^on[a-z]+$/.test(property)) return eventEntry(property.slice(2));
-  if (names.MOUNT_METHODS.has(fn.name ?? '') && (fn.memberOf || parent?.kind === 'object'))
-    return entry(`a mount (${fn.name})`, { kind: 'view' });
-
-  const exported = names.ROUTE_FILE.test(facts.file.path) ? exportNamesOf(fn) : [];
-  const view = exported.find((name) => names.VIEW_EXPORTS.has(name));
-  const route = exported.find((name) => names.ROUTE_EXPORTS.has(name));
-  if (view) return view === 'GET' ? routeEntry(view) : entry(`page load (${view})`, { kind: 'view' });
-  return route ? routeEntry(route.toUpperCase() === route ? route : 'POST') : undefined;
-}
-
-function exportNamesOf(fn: FunctionTerm): string[] {
-  let holder = fn.parent;
-  while (holder?.kind === 'call' || holder?.kind === 'object') holder = holder.parent;
-  return (holder?.kind === 'definition' && holder.variable?.exportedAs) || [];
 }
 
 function isClient(sdk: Sdk | undefined, frame: Frame): boolean {
@@ -153,21 +130,22 @@ function throttleIn({ term, frame }: Test): Entry['cap'] {
     : undefined;
 }
 
-function guardIn({ term, frame }: Test, isView: boolean): Entry['guard'] {
-  const value = operandsOf(term, frame);
-  const reads = (side: string | undefined): boolean =>
-    !!findInput(value, (input) => {
-      const snapshot =
-        input.kind === 'snapshot'
-          ? input
-          : input.kind === 'opaque' && input.origin.from === 'stored'
-            ? input.origin.snapshot
-            : undefined;
-      return side ? snapshot?.read?.side === side && input.kind !== 'snapshot' : !!snapshot || input.kind === 'results';
-    });
-  const place = frame.module.facts.file.place(term);
-  if (isView) return reads(undefined) ? { kind: 'stored', place } : undefined;
-  return reads('before') && reads('after') ? { kind: 'changed', place } : undefined;
+function strongestGuard(tests: Test[]): Entry['guard'] {
+  const guards = tests.map(guardIn);
+  return (
+    guards.find((guard) => guard.kind === 'changed') ?? guards.find((guard) => guard.kind === 'stored') ?? guards[0]
+  );
+}
+
+function guardIn({ term, frame }: Test): NonNullable<Entry['guard']> {
+  const sides = new Set<string | undefined>();
+  findInput(operandsOf(term, frame), (input) => {
+    if (input.kind === 'opaque' && input.origin.from === 'stored') sides.add(input.origin.snapshot.read?.side);
+    else if (input.kind === 'snapshot' || input.kind === 'results') sides.add(undefined);
+    return false;
+  });
+  const kind = sides.has('before') && sides.has('after') ? 'changed' : sides.size ? 'stored' : 'other';
+  return { kind, place: frame.module.facts.file.place(term) };
 }
 
 /** `a && b` evaluates to `b` alone, but as a test it depends on both. */

@@ -13,6 +13,9 @@ export interface Pass {
   /** What it runs over, if it runs over a list. */
   list?: Value;
   count: number | undefined;
+  loop?: Loop;
+  /** A library decides how many passes run at once. */
+  isPaced?: boolean;
   /** The loop's body, and the run that it is in. */
   span: Span;
   frame: Frame;
@@ -25,8 +28,11 @@ export function loopsOn(visits: Visit[], entryIndex: number, end: Position): Pas
     if (!via) return [];
     const { call, frame } = via;
     const statements = enclosuresOf(call).flatMap((one) => (one.kind === 'loop' ? [passOf(one, frame)] : []));
-    return how?.kind === 'each'
-      ? [...statements, { list: how.list, count: lengthOf(how.list), span: call, frame }]
+    if (how?.kind === 'each')
+      return [...statements, { list: how.list, count: lengthOf(how.list), isPaced: how.isPaced, span: call, frame }];
+    // A library that is handed a callback, as in `limit(() => write())`, may hold it back.
+    return how?.kind === 'callback' || how?.kind === 'delay'
+      ? statements.concat({ count: 1, isPaced: true, span: call, frame })
       : statements;
   });
 }
@@ -34,13 +40,18 @@ export function loopsOn(visits: Visit[], entryIndex: number, end: Position): Pas
 /** The loops that certainly write the same document in every pass. */
 export function repeatsOf(passes: Pass[], target: Reference): Repeat[] {
   return passes
-    .filter((pass) => !target.unknownStart && target.segments.every((segment) => isSameInEveryPass(segment, pass)))
+    .filter(
+      (pass) =>
+        pass.count !== 1 &&
+        !target.unknownStart &&
+        target.segments.every((segment) => isSameInEveryPass(segment, pass)),
+    )
     .map(({ count, span, frame }) => ({ count, place: frame.module.facts.file.place(span) }));
 }
 
 function passOf(loop: Loop, frame: Frame): Pass {
   const list = loop.list && evaluate(loop.list, frame);
-  return { list, count: list ? lengthOf(list) : countOf(loop, frame), span: loop, frame };
+  return { list, count: list ? lengthOf(list) : countOf(loop, frame), loop, span: loop, frame };
 }
 
 function lengthOf(list: Value): number | undefined {

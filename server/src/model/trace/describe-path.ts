@@ -3,6 +3,7 @@ import { chainOf, findInput, inputsOf } from '../interpret/provenance';
 import { GLOBAL, optionsOf, partsOf, type Reference, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import { actorIn } from './actor';
+import { isClock, risingOf } from './rising';
 import { isMathRandom, shardCountOf } from './shard-count';
 import type { Path, Segment, SegmentKind } from './traces';
 
@@ -20,7 +21,12 @@ export function describePath(reference: Reference, entry: Frame): Path {
     const judgements = parts.map((part) => judge(part, entry));
     const strongest = judgements.toSorted((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind))[0]!;
     const ids = parts.flatMap(optionsOf).flatMap((part) => (part.kind === 'opaque' ? [part.id] : []));
-    return { ...strongest, ids, text: parts.map((part, index) => textOf(part, judgements[index]!)).join('') };
+    return {
+      ...strongest,
+      ids,
+      rises: risingOf(segment),
+      text: parts.map((part, index) => textOf(part, judgements[index]!)).join(''),
+    };
   });
   return {
     database: reference.database.id,
@@ -28,11 +34,6 @@ export function describePath(reference: Reference, entry: Frame): Path {
     unknown: reference.unknownStart,
     hasConverter: reference.hasConverter,
   };
-}
-
-export function isClock(value: Value): boolean {
-  if (value.kind !== 'opaque' || value.origin.from !== 'call') return false;
-  return value.module !== undefined && names.CLOCK_CALLS.has(value.name || value.module) && !value.origin.args.length;
 }
 
 function textOf(part: Value, { kind }: Judgement): string {
@@ -64,6 +65,8 @@ function judge(part: Value, entry: Frame): Judgement {
   }
   if (part.kind === 'opaque' && part.module === GLOBAL && chainOf(part).some((link) => link.name === 'env'))
     return { kind: 'common' };
+
+  if (risingOf(part) === 'counter') return { kind: 'new' };
 
   const isDeadEnd = (value: Value): boolean =>
     value.kind === 'object' || (value.kind === 'opaque' && value.origin.from === 'element') || isAwaitedCall(value);

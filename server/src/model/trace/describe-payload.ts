@@ -1,11 +1,10 @@
-import { fieldPathOf } from '../interpret/firestore-calls';
 import type { Frame } from '../interpret/frame';
 import { memberOf } from '../interpret/members';
 import type { WriteEffect } from '../interpret/outcome';
 import { findInput, inputsOf } from '../interpret/provenance';
 import {
+  fieldPathOf,
   identityOf,
-  isSameDocument,
   optionsOf,
   UNDEFINED,
   type Property,
@@ -13,6 +12,8 @@ import {
   type Value,
 } from '../interpret/values';
 import { actorIn } from './actor';
+import { risingOf } from './rising';
+import { isDocumentOf } from './same-document';
 import type { Field, Payload, Rewrite } from './traces';
 
 const MAX_DEPTH = 5;
@@ -85,6 +86,7 @@ function fieldOf(path: string[], value: Value, source: Property['source']): Fiel
   return {
     path: shown,
     replaces: shown,
+    rises: risingOf(value),
     transform: transform?.name,
     isAlwaysTransform: optionsOf(value).every(
       (option) => option.kind === 'transform' && option.name === transform?.name,
@@ -119,13 +121,13 @@ function rewriteOf(value: Value, path: string[], target: Reference): Rewrite | u
   const old = findInput(value, (input) => {
     if (input.kind !== 'opaque' || input.origin.from !== 'stored') return false;
     const { snapshot, field } = input.origin;
-    return path.every((part, index) => part === field[index]) && isSameDocument(snapshot.reference, target);
+    return path.every((part, index) => part === field[index]) && isDocumentOf(snapshot, target);
   });
   if (old?.kind !== 'opaque' || old.origin.from !== 'stored') return undefined;
   const { read } = old.origin.snapshot;
   return {
     kind: kindOf(value),
-    read: read && { facts: read.frame.module.facts, call: read.call },
+    read: read && { facts: read.frame.module.facts, call: read.call, mode: read.mode },
     isTransactional: read?.through?.type === 'transaction',
   };
 }

@@ -34,15 +34,15 @@ export function linkTraces(traces: Trace[]): Linked[] {
   for (const trace of traces) {
     const { tails } = keysOf(trace);
     trace.route.hops.forEach((hop, index) => hop.via && called.add(tails[index]!));
-    if (trace.kind !== 'transaction') append(standalone, tails[0]!, collectionsKey(trace.path));
+    if ('path' in trace) append(standalone, tails[0]!, collectionsKey(trace.path));
   }
 
   const kept = new Map<string, Linked>();
   for (const trace of traces) {
     const { tails, linked, identity } = keysOf(trace);
     const { hops } = trace.route;
-    if (kept.has(identity) || hops.some((hop, index) => !hop.via && called.has(tails[index]!))) continue;
-    const collections = trace.kind === 'transaction' ? undefined : collectionsKey(trace.path);
+    if (kept.has(identity) || hops.some((hop, index) => hop.kind === 'uncalled' && called.has(tails[index]!))) continue;
+    const collections = !('path' in trace) ? undefined : collectionsKey(trace.path);
     const settling = hops.find(
       (hop, index) => hop.via && collections && standalone.get(tails[index]!)?.includes(collections) === false,
     );
@@ -67,13 +67,13 @@ function computeKeys(trace: Trace): Keys {
     if (via) tail = `${via.call.start}-${via.call.end} ${tail}`;
   }
 
-  const target = trace.kind === 'transaction' ? '' : pathKey(trace.path);
+  const target = !('path' in trace) ? '' : pathKey(trace.path);
   const linked = underDirective(trace);
   if (linked) return { tails, linked, identity: `${linked.origin} ${trace.kind} ${siteKey(trace.site)} ${target}` };
 
   const start = hops[entry.index]!;
   const origin = `${start.via ? siteKey(start.via) : ''} ${keyOf(start.facts, start.fn)}`;
-  const kinds = trace.kind === 'transaction' ? '' : trace.path.segments.map((segment) => segment.kind).join();
+  const kinds = !('path' in trace) ? '' : trace.path.segments.map((segment) => segment.kind).join();
   return {
     tails,
     linked: { trace, origin, sites: sitesFrom(trace, entry.index) },

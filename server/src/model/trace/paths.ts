@@ -4,6 +4,17 @@ export function pathText(path: Path): string | undefined {
   return path.unknown ? undefined : path.segments.map((segment) => segment.text).join('/');
 }
 
+export function documentText(path: Path): string {
+  const collection = collectionId(path);
+  return pathText(path) ?? (collection ? `…/${collection}/${path.segments.at(-1)!.text}` : 'an unknown path');
+}
+
+export function collectionText(path: Path): string {
+  return documentText(path)
+    .replace(/\/[^/]*$/, '')
+    .replace('an unknown path', 'an unknown collection');
+}
+
 /** Equal for paths that differ only in what their variables are called. */
 export function pathKey(path: Path): string {
   return path.unknown ? '?' : `${path.database ?? ''}:${path.segments.map(shapeOf).join('/')}`;

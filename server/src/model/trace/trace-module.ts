@@ -1,18 +1,19 @@
-import { areExclusive } from '../../facts/navigate';
+import { areExclusive, throughNames } from '../../facts/navigate';
 import type { Place } from '../../workspace/text';
-import { fieldPathOf } from '../interpret/firestore-calls';
 import { Session } from '../interpret/frame';
 import { resultsOf } from '../interpret/handles';
 import type { ReadEffect } from '../interpret/outcome';
-import type { Constraint } from '../interpret/values';
 import type { Module, Modules } from '../link/modules';
 import { judgeTransaction } from '../transactions/judge';
 import { describeEntry } from './describe-entry';
 import { loopsOn, repeatsOf } from './describe-loops';
 import { describePath } from './describe-path';
 import { describePayload } from './describe-payload';
+import { describeQuery } from './describe-query';
+import { transactionAround } from './describe-transaction';
+import { fanOutOf } from './fan-out';
 import type { Hop, ReadTrace, Site, Trace } from './traces';
-import { positionsFrom, visitsDownTo, type Position, type Visit } from './visits';
+import { positionsFrom, siteOf, visitsDownTo, type Visit } from './visits';
 import { refuel, walkModule, type Walk } from './walk';
 
 export interface ModuleTraces {
@@ -54,39 +55,62 @@ function isOnTheRightRun({ at, visit }: Walk['effects'][number]): boolean {
 
 function describe({ effect, at, visit }: Walk['effects'][number]): Trace {
   const visits = visitsDownTo(visit);
-  const { sdk, module: sdkModule } = effect.kind === 'transaction' ? effect.database : effect.target.database;
-  const entry = describeEntry(visits, at, sdk);
-  const inTransaction = visits.findLast((one) => one.how.kind === 'transaction');
+  const database = 'target' in effect ? effect.target.database : 'database' in effect ? effect.database : undefined;
+  const writer = 'target' in effect ? effect.through : undefined;
+  const entry = describeEntry(visits, at, database?.sdk);
+  const hops = visits.map((one, index) => hopOf(one, index === entry.index && entry.isKnown));
   const base = {
     site: siteOf(at),
-    route: { hops: visits.map(hopOf), entry },
-    sdk,
-    sdkModule,
-    transaction: inTransaction?.via && siteOf(inTransaction.via),
+    route: { hops, entry },
+    sdk: database?.sdk,
+    sdkModule: database?.module,
+    transaction: transactionAround(visits, at, writer),
   };
-  if (effect.kind === 'transaction')
-    return { ...base, kind: 'transaction', verdict: judgeTransaction(at, effect.writer) };
-
-  const { target } = effect;
   const entryFrame = visits[entry.index]!.frame;
-  const through = effect.through?.type;
-  if (effect.kind === 'read') {
-    const isQuery = target.level === 'collection';
-    const path = describePath(isQuery ? resultsOf(target, undefined).each.reference : target, entryFrame);
-    const { mode, shape, on } = effect;
-    const query = isQuery ? { fields: target.constraints.flatMap(fieldsOf) } : undefined;
-    return { ...base, kind: 'read', mode, path, through, query, shape, on, arrivals: arrivalsOf(effect, base.site) };
+
+  switch (effect.kind) {
+    case 'transaction':
+      return { ...base, kind: 'transaction', verdict: judgeTransaction(at, effect.writer) };
+    case 'commit':
+      return { ...base, kind: 'commit', fanOut: fanOutOf(loopsOn(visits, entry.index, at)) };
+    case 'outside':
+      return { ...base, ...effect };
+    case 'read': {
+      const { target, mode, shape, on } = effect;
+      const query = target.level === 'collection' ? describeQuery(target) : undefined;
+      const path = describePath(query ? resultsOf(target, undefined).each.reference : target, entryFrame);
+      return {
+        ...base,
+        kind: 'read',
+        mode,
+        path,
+        through: writer?.type,
+        query,
+        shape,
+        on,
+        arrivals: arrivalsOf(effect, base.site),
+      };
+    }
+    case 'write': {
+      const passes = loopsOn(visits, entry.index, at);
+      return {
+        ...base,
+        kind: 'write',
+        op: effect.op,
+        path: describePath(effect.target, entryFrame),
+        payload: describePayload(effect, at.frame),
+        through: writer?.type,
+        repeats: repeatsOf(passes, effect.target),
+        hasPrecondition:
+          effect.op === 'update' &&
+          effect.terms
+            .slice(1)
+            .some((term) => at.frame.module.facts.file.slice(throughNames(term)).includes('lastUpdateTime')),
+        isInLoop: passes.some((pass) => pass.count !== 1),
+        fanOut: writer ? undefined : fanOutOf(passes),
+      };
+    }
   }
-  const repeats = repeatsOf(loopsOn(visits, entry.index, at), target);
-  return {
-    ...base,
-    kind: 'write',
-    op: effect.op,
-    path: describePath(target, entryFrame),
-    payload: describePayload(effect, at.frame),
-    through,
-    repeats,
-  };
 }
 
 function arrivalsOf({ callbacks }: ReadEffect, site: Site): ReadTrace['arrivals'] {
@@ -97,23 +121,6 @@ function arrivalsOf({ callbacks }: ReadEffect, site: Site): ReadTrace['arrivals'
     : undefined;
 }
 
-function fieldsOf({ name, args }: Constraint): string[] {
-  if (name === 'unknown' || name === 'aggregate') return ['{}'];
-  if (name === 'and' || name === 'or')
-    return args.map((arg) => arg()).flatMap((one) => (one.kind === 'constraint' ? fieldsOf(one) : ['{}']));
-  return (name === 'where' || name === 'orderBy') && args[0]
-    ? [
-        fieldPathOf(args[0]())
-          .join('.')
-          .replace(/\{[^}]*\}/g, '{}'),
-      ]
-    : [];
-}
-
-function hopOf({ frame, via, how }: Visit): Hop {
-  return { fn: frame.fn, facts: frame.module.facts, via: via && siteOf(via), kind: how.kind };
-}
-
-function siteOf({ call, frame }: Position): Site {
-  return { facts: frame.module.facts, call };
+function hopOf({ frame, via, how }: Visit, isEntry: boolean): Hop {
+  return { fn: frame.fn, facts: frame.module.facts, via: via && siteOf(via), kind: isEntry ? 'entry' : how.kind };
 }

@@ -3,10 +3,11 @@ import type { Place, Span } from '../../workspace/text';
 import type { Change, How, Pace, Shape } from '../interpret/outcome';
 import type { Writer } from '../interpret/values';
 import type { ReadMode, Sdk, TransformName, WriteOp } from '../sdk';
+import type { Rising } from './rising';
 import type { Verdict } from '../transactions/verdict';
 
 /** One call to Firestore, reached by one route. Traces are plain data: all evaluation is behind them. */
-export type Trace = WriteTrace | ReadTrace | TransactionTrace;
+export type Trace = WriteTrace | ReadTrace | TransactionTrace | CommitTrace | OutsideTrace;
 
 export interface Site {
   facts: FileFacts;
@@ -19,8 +20,34 @@ interface TraceBase {
   sdk: Sdk | undefined;
   /** The specifier that the SDK was imported by. */
   sdkModule: string | undefined;
-  /** The `runTransaction` whose callback it runs in. */
-  transaction?: Site;
+  transaction?: InTransaction;
+}
+
+/** The `runTransaction` whose callback a call runs in. */
+export interface InTransaction extends Site {
+  /** From the call in the callback down to the trace's own. */
+  calls: Site[];
+  /** The last of them in code that has the transaction at hand. */
+  leftAt: Site;
+  isReadOnly: boolean;
+}
+
+export interface CommitTrace extends TraceBase {
+  kind: 'commit';
+  fanOut?: FanOut;
+}
+
+/** A call to a service other than Firestore. Only those in transactions are traced. */
+export interface OutsideTrace extends TraceBase {
+  kind: 'outside';
+  service: string;
+}
+
+/** A loop that starts all its passes at once. */
+export interface FanOut {
+  place: Place;
+  /** What it runs over. A narrow query finds the documents of one parent or one key. */
+  source: 'query' | 'narrow query' | 'download' | 'argument';
 }
 
 export interface WriteTrace extends TraceBase {
@@ -31,6 +58,10 @@ export interface WriteTrace extends TraceBase {
   through?: Writer['type'];
   /** The loops that write the same document again. */
   repeats: Repeat[];
+  /** It fails if the document has changed since it was read. */
+  hasPrecondition: boolean;
+  isInLoop: boolean;
+  fanOut?: FanOut;
 }
 
 export interface ReadTrace extends TraceBase {
@@ -62,21 +93,26 @@ export interface Hop {
   facts: FileFacts;
   /** Undefined for a function whose caller is not known. */
   via?: Site;
+  /** A function that a framework finds by itself is an `entry` with no `via`. */
   kind: How['kind'] | 'uncalled';
 }
 
 export interface Entry {
   /** The hop that the entry point starts. */
   index: number;
+  /** False if it is only taken to be an entry point, for want of a caller. */
+  isKnown: boolean;
   label: string;
   place: Place;
   pace: Pace;
   /** The documents whose changes start a trigger or a listener. */
   watches?: Path;
+  /** A listener's query has no filter, so any new document starts it. */
+  watchesAll?: boolean;
   /** A throttle or a debounce on the way. */
   cap?: { seconds: number; place: Place };
-  /** A test on the way that makes most runs skip the call. */
-  guard?: { kind: 'changed' | 'stored'; place: Place };
+  /** A test on the way: of a document's state before against after, of stored data, or of anything else. */
+  guard?: { kind: 'changed' | 'stored' | 'other'; place: Place };
 }
 
 export interface Repeat {
@@ -98,6 +134,7 @@ export interface Segment {
   kind: SegmentKind;
   /** The values in it, for telling whether a trigger reuses a key. */
   ids: string[];
+  rises?: Rising;
   /** For a shard, how many there are, if that is known. */
   shards?: number;
   /** For an actor that is known only by a name, that name. */
@@ -136,19 +173,25 @@ export interface Field {
   carriesActor: boolean;
   /** An array edit that adds or removes a record, such as a comment. */
   carriesContent: boolean;
+  rises?: Rising;
   /** The value is computed from what this field held. */
   rewrites?: Rewrite;
 }
 
 export interface Rewrite {
   kind: 'number' | 'array' | 'map' | 'other';
-  read?: Site;
+  read?: Site & { mode: ReadMode };
   isTransactional: boolean;
 }
 
 export interface Query {
   /** The fields that it filters or orders by; `{}` for one that is not constant. */
   fields: string[];
+  hasLimit: boolean;
+  /** It filters on equality with something that varies, such as an ID. */
+  isKeyed: boolean;
+  /** It asks for documents by their IDs. */
+  isById: boolean;
 }
 
 export function placeOf({ facts, call }: Site): Place {

@@ -2,6 +2,7 @@ import type { Call } from '../../facts/terms';
 import type { Frame } from '../interpret/frame';
 import type { How } from '../interpret/outcome';
 import type { Closure } from '../interpret/values';
+import type { Site } from './traces';
 
 /** One run on the walk's way down, with the runs above it. */
 export interface Visit {
@@ -31,4 +32,8 @@ export function visitsDownTo(visit: Visit): Visit[] {
 /** The calls from the run at `index` down to `end`. */
 export function positionsFrom(visits: Visit[], index: number, end: Position): Position[] {
   return [...visits.slice(index + 1).flatMap((visit) => visit.via ?? []), end];
+}
+
+export function siteOf({ call, frame }: Position): Site {
+  return { facts: frame.module.facts, call };
 }

@@ -1,4 +1,4 @@
-import { enclosuresOf, isInCatch, isModuleBody } from '../../facts/navigate';
+import { enclosuresOf, isInCatch, isModuleBody, methodCallOn } from '../../facts/navigate';
 import type { Call, FunctionTerm } from '../../facts/terms';
 import { interpretCall } from '../interpret/calls';
 import { openFrame } from '../interpret/classes';
@@ -57,7 +57,10 @@ export function walkModule(module: Module, session: Session): Walk {
     for (const call of frame.fn.calls) {
       if (context.depth === 0) runsLeft = MAX_RUNS_PER_FUNCTION;
       refuel(session);
-      if (isWorthInterpreting(call, frame) && !(visit.via && isRuledOut(call, frame)))
+      if (
+        (isWorthInterpreting(call, frame) || (context.isInTransaction && mayWait(call))) &&
+        !(visit.via && isRuledOut(call, frame))
+      )
         visitCall({ call, frame }, visit, context);
     }
     for (const fn of context.depth ? frame.fn.nested : [])
@@ -72,8 +75,8 @@ export function walkModule(module: Module, session: Session): Walk {
       for (const { fn, outer, context } of made.splice(0).sort((a, b) => isNamed(a) - isNamed(b))) {
         if (wasRun.get(outer.frame)?.has(fn)) continue;
         const frame = openFrame(fn, outer.frame);
-        if (isWorthWalking(frame, context))
-          visitRun({ outer, frame, how: { kind: 'uncalled' } }, { ...context, depth: context.depth + 1 });
+        const inner = { ...context, depth: context.depth + 1, isInTransaction: false };
+        if (isWorthWalking(frame, inner)) visitRun({ outer, frame, how: { kind: 'uncalled' } }, inner);
       }
     }
   }
@@ -81,7 +84,9 @@ export function walkModule(module: Module, session: Session): Walk {
   function visitCall(at: Position, visit: Visit, context: Context): void {
     const outcome = interpretCall(at.call, at.frame);
     for (const effect of outcome.effects ?? []) {
-      if (effect.kind !== 'read' || needsReads(context)) walk.effects.push({ effect, at, visit });
+      const isNeeded =
+        effect.kind === 'outside' ? context.isInTransaction : effect.kind !== 'read' || needsReads(context);
+      if (isNeeded) walk.effects.push({ effect, at, visit });
     }
     for (const run of outcome.runs?.() ?? []) {
       const { fn, scope } = run.frame;
@@ -89,7 +94,7 @@ export function walkModule(module: Module, session: Session): Walk {
       const inner: Context = {
         depth: context.depth + 1,
         calledDepth: context.calledDepth + Number(isModuleBody(fn.owner) && run.how.kind === 'call'),
-        isInTransaction: context.isInTransaction || run.how.kind === 'transaction',
+        isInTransaction: run.how.kind === 'transaction' || (context.isInTransaction && run.how.kind !== 'entry'),
         likeRuns: run.how.kind === 'entry' || context.depth === 0 ? new Map() : context.likeRuns,
       };
       const next = isWorthWalking(run.frame, inner) && follow(run, at, visit);
@@ -125,7 +130,12 @@ function needsReads({ calledDepth, isInTransaction }: Context): boolean {
 
 function isWorthWalking(frame: Frame, context: Context): boolean {
   const { writers, readers } = frame.module;
-  return writers.has(frame.fn) || (readers.has(frame.fn) && needsReads(context)) || isHandedFirestore(frame);
+  return (
+    context.isInTransaction ||
+    writers.has(frame.fn) ||
+    (readers.has(frame.fn) && needsReads(context)) ||
+    isHandedFirestore(frame)
+  );
 }
 
 /** Finding out what a callee is may mean parsing its file, so the arguments are looked at first. */
@@ -134,6 +144,19 @@ function isWorthInterpreting(call: Call, frame: Frame): boolean {
   return (
     mayMatter(call.callee, frame) ||
     call.args.some((arg) => mayMatter(arg, frame) && carriesFirestore(evaluate(arg, frame), frame))
+  );
+}
+
+/** A call whose result is used as a plain value is a computation, and cannot be what a transaction waits for or repeats. */
+function mayWait(call: Call): boolean {
+  const { awaited, parent, args } = call;
+  if (awaited || args.some((arg) => arg.kind === 'function' && arg.isAsync)) return true;
+  if (parent?.kind === 'step') return parent.form === 'expression' || parent.form === 'return';
+  if (parent?.kind === 'operation') return parent.operator === 'void' || parent.operator === '&&';
+  return (
+    parent?.kind === 'list' ||
+    (parent?.kind === 'call' && parent.name === 'all') ||
+    ['then', 'catch', 'finally'].includes(methodCallOn(call)?.name ?? '')
   );
 }
 

@@ -1,0 +1,86 @@
+import ts from 'typescript';
+import { isComponentFile } from '../workspace/file-kinds';
+import { memoized } from '../workspace/memo';
+import type { TextFile } from '../workspace/text';
+
+export interface Binding {
+  event: string;
+  tag: string;
+}
+
+export interface Script {
+  /** As long as the file, with all but its scripts and handlers blanked, so that every offset stays the same. */
+  code: string;
+  isTypeScript: boolean;
+  /** The handlers of the template, each a block in `code`, by where the block starts. */
+  handlers: Map<number, Binding>;
+}
+
+const ATTRIBUTES = String.raw`(?:[^>"']|"[^"]*"|'[^']*')*`;
+const BLOCK = new RegExp(
+  String.raw`<!--[^]*?-->|<style\b[^]*?<\/style\s*>|(<script\b${ATTRIBUTES}>)([^]*?)(?:<\/script\s*>|$)`,
+  'gi',
+);
+const OTHER_LANGUAGE = /\stype\s*=\s*["']?(?!module|(text|application)\/(javascript|babel|typescript)|["'])/i;
+/** `@click.prevent=`, `v-on:click=`, `on:click|once=`, `onclick=` and `(click)=`. */
+const HANDLER = /(?<=\s)(?:@|v-on:|on:?|\()([a-zA-Z][\w-]*)[\w.|]*\)?\s*=\s*(?=["'{])/g;
+
+/** The JavaScript of a file: all of it, or for Vue, Svelte and HTML the scripts and the handlers. */
+export const scriptOf = memoized(({ path, text }: TextFile): Script => {
+  if (!isComponentFile(path)) return { code: text, isTypeScript: /\.[cm]?tsx?$/.test(path), handlers: new Map() };
+
+  const pieces: { start: number; code: string }[] = [];
+  let isTypeScript = false;
+  const markup = text.replace(BLOCK, (block, open: string | undefined, code: string, start: number) => {
+    if (open && !OTHER_LANGUAGE.test(open))
+      pieces.push({ start: start + open.length, code: block.length > open.length + code.length ? `${code}\n;` : code });
+    isTypeScript ||= /\slang\s*=\s*["']?(ts|typescript)/i.test(open ?? '');
+    return ' '.repeat(block.length);
+  });
+
+  const handlers = new Map<number, Binding>();
+  for (const { start, code, ...binding } of pieces.length ? handlersIn(markup) : []) {
+    // A handler in the framework's own syntax would spoil the parse of the script after it.
+    if (!isWellFormed(`{${code}}`)) continue;
+    handlers.set(start, binding);
+    pieces.push({ start, code: `{${code}}` });
+  }
+  const code = pieces
+    .sort((a, b) => a.start - b.start)
+    .reduce((done, piece) => done.padEnd(piece.start) + piece.code, '');
+  return { code: code.padEnd(text.length), isTypeScript, handlers };
+});
+
+/** `start` is the handler's opening quote or brace. */
+export function handlersIn(markup: string): (Binding & { start: number; code: string })[] {
+  let readUpTo = 0;
+  return [...markup.matchAll(HANDLER)].flatMap(({ 0: attribute, 1: event = '', index }) => {
+    const start = index + attribute.length;
+    const end =
+      index < readUpTo
+        ? -1
+        : markup[start] === '{'
+          ? closingBrace(markup, start)
+          : markup.indexOf(markup[start]!, start + 1);
+    if (end < 0) return [];
+    readUpTo = end;
+    const tag = /^<([\w.-]+)/.exec(markup.slice(markup.lastIndexOf('<', index), index))?.[1] ?? '';
+    return [{ event: event.toLowerCase(), tag, start, code: markup.slice(start + 1, end) }];
+  });
+}
+
+function closingBrace(text: string, open: number): number {
+  for (let index = open, depth = 0; index < text.length; index++) {
+    depth += text[index] === '{' ? 1 : text[index] === '}' ? -1 : 0;
+    if (!depth) return index;
+  }
+  return -1;
+}
+
+function isWellFormed(code: string): boolean {
+  return !syntaxErrors(ts.createSourceFile('handler.ts', code, ts.ScriptTarget.Latest)).length;
+}
+
+export function syntaxErrors(source: ts.SourceFile): ts.DiagnosticWithLocation[] {
+  return (source as unknown as { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+}

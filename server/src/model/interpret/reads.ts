@@ -1,0 +1,39 @@
+import type { ReadMode } from '../sdk';
+import { runsOf } from './calls';
+import { listenerEntry } from './entry-points';
+import { resultsOf, storedIn } from './handles';
+import type { Invocation, Outcome, Shape } from './outcome';
+import { listOf, once, opaque, UNDEFINED, type Reference, type Snapshot, type Value, type Writer } from './values';
+
+/** A call that reads a document or a query, once or continually. */
+export function read(
+  target: Reference,
+  name: string,
+  given: ReadMode,
+  invocation: Invocation,
+  through: Writer | undefined,
+): Outcome {
+  const { call, frame, args } = invocation;
+  const mode = target.constraints.some((one) => one.name === 'count' || one.name === 'aggregate') ? 'aggregate' : given;
+  const effect = { kind: 'read', mode, target, through } as const;
+  if (mode === 'aggregate') return { value: once(() => opaque(name)), effects: [{ ...effect, shape: 'other' }] };
+
+  const source = { mode, call, frame, through };
+  const results = target.level === 'collection' ? resultsOf(target, source) : undefined;
+  const each: Snapshot = results?.each ?? { kind: 'snapshot', reference: target, read: source };
+  const yielding = (item: Value, one: Shape, many: Shape): Outcome => ({
+    value: once(() => (results ? listOf(() => item, results) : item)),
+    effects: [{ ...effect, shape: results ? many : one }],
+  });
+  if (name === 'valueChanges') return yielding(storedIn(each), 'data', 'records');
+  if (name === 'listDocuments') return yielding(each.reference, 'other', 'other');
+  if (name !== 'get' && name !== 'onSnapshot') return yielding(each, 'snapshot', 'snapshots');
+
+  const result = results ?? each;
+  if (name === 'get') return { value: () => result, effects: [{ ...effect, shape: result.kind }] };
+  const how = listenerEntry(each.reference);
+  const runs = once(
+    () => args.map((arg) => runsOf(arg, [() => result], how, invocation)).find((found) => found.length) ?? [],
+  );
+  return { value: () => UNDEFINED, runs, effects: [{ ...effect, shape: result.kind, callbacks: runs }] };
+}

@@ -1,0 +1,65 @@
+import type { FileFacts } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
+import { LOOK_ALIKE_GLOBALS, LOOK_ALIKE_MODULES } from '../known-names';
+import { sdkOfModule, WRITE_METHODS } from '../sdk';
+import { callHandleMethod } from './firestore-calls';
+import { unknownReference } from './handles';
+import { gives, type Invocation, type Outcome } from './outcome';
+import { chainOf } from './provenance';
+import { optionsOf, partsOf, stringOf, UNDEFINED, type Database, type Handle, type Opaque } from './values';
+
+const SHAPED_NAMES = new Set([
+  ...WRITE_METHODS.keys(),
+  ...'firestore collection collectionGroup doc runTransaction batch bulkWriter get'.split(' '),
+]);
+
+/** On a receiver that could not be traced, some calls are Firestore's by their shape alone. */
+export function callByShape(receiver: Opaque, name: string, invocation: Invocation): Outcome | undefined {
+  if (!SHAPED_NAMES.has(name)) return undefined;
+  const chain = chainOf(receiver);
+  if (
+    LOOK_ALIKE_MODULES.test(receiver.module ?? '') ||
+    chain.some((link) => LOOK_ALIKE_GLOBALS.has(link.name) || link.name === 'database')
+  )
+    return undefined;
+  const { call, args, frame } = invocation;
+  const fileSdk = databaseOfFile(frame.module.facts);
+  const database = fileSdk ?? { kind: 'database', sdk: undefined };
+  const label = receiver.label ?? receiver.name;
+  const asHandle = (handle: Handle): Outcome | undefined => callHandleMethod(handle, name, invocation);
+
+  if (name === 'firestore' && !args.length) return gives(database);
+  if (name === 'collection' || name === 'collectionGroup') {
+    const isChild = receiver.origin.from === 'member' && receiver.name === 'ref';
+    return args.length
+      ? asHandle(isChild ? unknownReference(database, 'document', label, receiver) : database)
+      : undefined;
+  }
+  if (name === 'doc') {
+    const hasSlash = partsOf(args[0]?.() ?? UNDEFINED).some((part) => stringOf(part)?.includes('/'));
+    return hasSlash
+      ? asHandle(database)
+      : fileSdk && asHandle(unknownReference(database, 'collection', label, receiver));
+  }
+  if (['runTransaction', 'batch', 'bulkWriter'].includes(name))
+    return args.length === Number(name === 'runTransaction') || fileSdk ? asHandle(database) : undefined;
+  if (!WRITE_METHODS.has(name) && name !== 'get') return undefined;
+  if (
+    name !== 'add' &&
+    call.args.length >= (name === 'delete' || name === 'get' ? 1 : 2) &&
+    optionsOf(args[0]!()).some((arg) => arg.kind === 'reference')
+  ) {
+    return asHandle({ kind: 'writer', type: name === 'get' ? 'transaction' : 'batch', database });
+  }
+  return fileSdk && receiver.name === 'ref' && receiver.origin.from === 'member' && name !== 'add'
+    ? asHandle(unknownReference(database, 'document', label, receiver))
+    : undefined;
+}
+
+const databaseOfFile = memoized(({ modules, file }: FileFacts): Database | undefined => {
+  for (const { specifier } of modules) {
+    const sdk = sdkOfModule(specifier, 'chained');
+    if (sdk) return { kind: 'database', sdk, module: specifier };
+  }
+  return /firestore/i.test(file.text) ? { kind: 'database', sdk: undefined } : undefined;
+});

@@ -1,0 +1,106 @@
+import { contains, someWithin, throughNames } from '../../facts/navigate';
+import type { Step } from '../../facts/terms';
+import type { Span } from '../../workspace/text';
+import { evaluate } from '../interpret/evaluate';
+import { chainOf, inputsOf } from '../interpret/provenance';
+import { numberOf, optionsOf, type Reference, type Value } from '../interpret/values';
+import * as names from '../known-names';
+import type { Pass } from './describe-loops';
+import type { FanOut } from './traces';
+
+/** This many writes at once are a burst that Firestore takes without a ramp. */
+const SMALL_ENOUGH = 500;
+const MAX_DEPTH = 12;
+
+type Source = FanOut['source'];
+
+/** The loop, if any, that starts all its passes at once with nothing to bound their number. */
+export function fanOutOf(passes: Pass[]): FanOut | undefined {
+  for (const pass of passes.toReversed()) {
+    // A limiter inside a loop paces every loop around it.
+    if (pass.isPaced) return undefined;
+    if ((pass.count ?? Infinity) <= SMALL_ENOUGH || (pass.loop && waitsIn(pass.frame.fn.steps, pass.loop))) continue;
+    const source = sourceOf(pass.list ?? boundOf(pass), 0);
+    if (source) return { source, place: pass.frame.module.facts.file.place(pass.span) };
+  }
+  return undefined;
+}
+
+function waitsIn(steps: Step[], loop: Span & { list?: Span }): boolean {
+  const isInBody = (span: Span): boolean => contains(loop, span) && !(loop.list && contains(loop.list, span));
+  return steps.some(
+    (step) =>
+      step.terms.some((term) => someWithin(term, (part) => !!part.awaited && isInBody(part))) ||
+      waitsIn([...step.body, ...(step.otherwise ?? [])], loop),
+  );
+}
+
+/** The list in `i < list.length`. */
+function boundOf({ loop, frame }: Pass): Value | undefined {
+  const bound = loop?.test?.kind === 'operation' ? loop.test.operands[1] : undefined;
+  const length = bound && throughNames(bound);
+  return length?.kind === 'member' && length.owner === frame.fn && ['length', 'size'].includes(length.name ?? '')
+    ? evaluate(length.object, frame)
+    : undefined;
+}
+
+/** Undefined where something bounds the list, or nothing suggests that it is long. */
+function sourceOf(list: Value | undefined, depth: number): Source | undefined {
+  const among = (values: Value[]): Source | undefined =>
+    values.map((value) => sourceOf(value, depth + 1)).find(Boolean);
+  if (!list || depth > MAX_DEPTH) return undefined;
+  if (list.kind === 'choice') return among(list.options);
+  if (list.kind === 'results') return sourceOfQuery(list.query);
+  if (list.kind === 'list') return among(list.from ?? []);
+  if (list.kind !== 'opaque') return undefined;
+
+  const { origin, name, module } = list;
+  if (origin.from === 'outside')
+    return module === undefined
+      ? name && name !== 'this'
+        ? 'argument'
+        : undefined
+      : module.endsWith('.json')
+        ? 'download'
+        : undefined;
+  if (origin.from === 'call' && (name === 'splice' || (name === 'slice' && origin.args.length > 1))) return undefined;
+  if (
+    chainOf(list).some(
+      (link) => link.origin.from === 'call' && names.LOADING_CALLS.test(link.name || (link.module ?? '')),
+    )
+  )
+    return 'download';
+  if (origin.from !== 'call') return undefined;
+  const [callee, first] = inputsOf(list);
+  const receiver = callee?.kind === 'opaque' && callee.origin.from === 'member' ? [callee.origin.object] : [];
+  return names.LIST_KEEPING_CALLS.has(name) || names.SAME_ITEMS_METHODS.has(name)
+    ? among([...receiver, ...(first ? optionsOf(first) : [])])
+    : undefined;
+}
+
+function sourceOfQuery(query: Reference): Source | undefined {
+  const limits = query.constraints.filter(({ name }) => name === 'limit' || name === 'limitToLast');
+  if (limits.some(({ args }) => (numberOf(args[0]?.()) ?? 0) <= SMALL_ENOUGH)) return undefined;
+  const isUnderOneParent = query.segments
+    .slice(0, -1)
+    .some((segment) => segment.kind !== 'constant' && !(segment.kind === 'opaque' && segment.origin.from === 'match'));
+  return isKeyed(query) || isUnderOneParent ? 'narrow query' : 'query';
+}
+
+/** It filters on equality with something that varies, such as an ID, so it finds the documents of one thing. */
+export function isKeyed({ constraints }: Reference): boolean {
+  return constraints.some(({ name, args: [, operator, operand] }) => {
+    if (name === 'unknown' || (name === 'where' && !operand)) return true;
+    const isEquality =
+      name === 'where' &&
+      optionsOf(operator!()).some((one) => one.kind !== 'constant' || names.EQUALITY_FILTERS.has(String(one.value)));
+    return isEquality && !isConstant(operand!());
+  });
+}
+
+function isConstant(value: Value): boolean {
+  return (
+    value.kind === 'constant' ||
+    (value.kind === 'list' && value.isExact && value.items.every((item) => item().kind === 'constant'))
+  );
+}

@@ -1,0 +1,52 @@
+import { append } from '../../facts/builder';
+import type { Call } from '../../facts/terms';
+import type { Model } from '../model';
+import { mayOverlap } from '../trace/paths';
+import type { Trace, WriteTrace } from '../trace/traces';
+
+/** A call in a transaction's callback that does something without the transaction. */
+export interface Departure {
+  /** An escape is Firestore work that belongs in the transaction; a side effect is work that belongs after it. */
+  kind: 'escape' | 'side-effect';
+  /** What the call leads to, the most telling first. */
+  traces: Trace[];
+}
+
+export function departuresOf({ writeTraces, reads, commits, outsideCalls, transactions }: Model): Departure[] {
+  const direct = [...writeTraces, ...reads].filter((trace) => !trace.through);
+  const nested = transactions.flatMap((transaction) => transaction.traces);
+  const byCall = new Map<Call, Trace[]>();
+  for (const trace of [...outsideCalls, ...direct, ...commits, ...nested]) {
+    if (trace.transaction) append(byCall, trace.transaction.leftAt.call, trace);
+  }
+  return [...byCall].flatMap(([call, traces]) => classify(call, traces, writeTraces));
+}
+
+/** The writes that a transaction makes to a document which it reads without the transaction. */
+export function writesAfterEscape(read: Trace, writeTraces: WriteTrace[]): WriteTrace[] {
+  return read.kind !== 'read'
+    ? []
+    : writeTraces.filter(
+        (write) =>
+          write.transaction?.call === read.transaction?.call &&
+          !write.path.unknown &&
+          !read.path.unknown &&
+          mayOverlap(write.path, read.path),
+      );
+}
+
+function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[]): Departure[] {
+  const isInHelper = traces.every((trace) => trace.site.call !== call);
+  // A helper that makes new documents, such as notifications, makes them again on every retry.
+  const repeats = (trace: Trace): boolean =>
+    trace.kind === 'outside' || (isInHelper && trace.kind === 'write' && trace.path.segments.at(-1)?.kind === 'new');
+  if (traces.some(repeats)) return [{ kind: 'side-effect', traces: traces.filter(repeats) }];
+
+  const matters = (trace: Trace): boolean => {
+    if (trace.kind !== 'read') return true;
+    // A client's transaction cannot run a query, and reading settings through a helper is no race.
+    if (trace.mode !== 'get' || (trace.query && trace.sdk?.side === 'client')) return false;
+    return !isInHelper || writesAfterEscape(trace, writeTraces).length > 0;
+  };
+  return traces.some(matters) ? [{ kind: 'escape', traces: traces.filter(matters) }] : [];
+}

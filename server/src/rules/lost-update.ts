@@ -1,0 +1,44 @@
+import type { Model } from '../model/model';
+import { documentText } from '../model/trace/paths';
+import type { Field, WriteTrace } from '../model/trace/traces';
+import { findingsAt, relatedAt, type RuleFinding } from './finding';
+
+const REMEDIES = {
+  number: 'Use increment(), or read and write in one transaction.',
+  array: 'Use arrayUnion() or arrayRemove(), or read and write in one transaction.',
+  map: 'Write only the fields that change, by their paths, or read and write in one transaction.',
+};
+
+export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
+  // A read that bypasses the transaction around it is that rule's to report.
+  const escaped = new Set(
+    reads.flatMap((read) =>
+      read.transaction
+        ? [`${read.transaction.call.start} ${read.site.call.start} ${read.transaction.facts.file.path}`]
+        : [],
+    ),
+  );
+  const staleField = ({ payload, transaction }: WriteTrace): Field | undefined => {
+    const stale = payload.fields.filter(({ rewrites }) => {
+      if (!rewrites?.read || rewrites.isTransactional || rewrites.kind === 'other') return false;
+      return (
+        !transaction ||
+        !escaped.has(`${transaction.call.start} ${rewrites.read.call.start} ${transaction.facts.file.path}`)
+      );
+    });
+    return stale.find((field) => field.rewrites?.kind !== 'map') ?? stale[0];
+  };
+
+  const losing = writeTraces.filter((trace) => !trace.hasPrecondition && staleField(trace));
+  return findingsAt('lost-update', losing, ([trace]) => {
+    const { path, rewrites } = staleField(trace)!;
+    const subject = path.length
+      ? `"${path.join('.')}" of ${documentText(trace.path)}`
+      : `All of ${documentText(trace.path)}`;
+    return {
+      severity: 'warning',
+      message: `${subject} is read, changed and written back with no transactional read, so when two writes overlap one of them is lost. ${REMEDIES[rewrites!.kind as keyof typeof REMEDIES]}`,
+      related: [relatedAt(rewrites!.read!, 'The read')],
+    };
+  });
+}

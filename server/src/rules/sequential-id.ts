@@ -1,0 +1,47 @@
+import { loadOf } from '../model/documents';
+import type { Model } from '../model/model';
+import { isOver, rateText } from '../model/rates/factors';
+import type { Flow } from '../model/rates/flows';
+import { collectionText } from '../model/trace/paths';
+import type { WriteTrace } from '../model/trace/traces';
+import { findingsAt, type RuleFinding } from './finding';
+
+export function sequentialId({ writes }: Model): RuleFinding[] {
+  const flows = writes
+    .flatMap((write) => (write.isEcho ? [] : write.flows))
+    .filter(({ linked }) => isSequential(linked.trace));
+  return findingsAt(
+    'sequential-id',
+    flows.map((flow) => flow.linked.trace),
+    (traces) => {
+      const { path } = traces[0];
+      const own = flows.filter((flow) => traces.includes(flow.linked.trace));
+      return {
+        severity: isOver(certainTotal(own), own[0]!.config.budgets.indexRange) ? 'warning' : 'info',
+        message: `IDs in ${collectionText(path)} start with a ${path.segments.at(-1)!.rises}, so every new document lands at one end of the collection, ${loadPhrase(own)}. Use an automatic ID, and keep this value as a field.`,
+      };
+    },
+  );
+}
+
+function isSequential({ op, path, route, isInLoop }: WriteTrace): boolean {
+  const id = path.segments.at(-1);
+  if (!id?.rises || id.kind !== 'new' || (op !== 'set' && op !== 'create')) return false;
+  // One user's own collection, a nightly report or a one-off backup is never busy enough.
+  const isPerUser = path.segments.slice(0, -1).some((segment) => segment.kind === 'actor' || segment.kind === 'own');
+  const isOccasional = ['script', 'schedule'].includes(route.entry.pace.kind) && !isInLoop;
+  return !isPerUser && !isOccasional;
+}
+
+function certainTotal(flows: Flow[]): number | undefined {
+  return loadOf(
+    flows.filter((flow) => flow.totalBasis !== 'assumed'),
+    'total',
+  ).rate;
+}
+
+function loadPhrase(flows: Flow[]): string {
+  const budget = `whose budget is ${rateText(flows[0]!.config.budgets.indexRange)}`;
+  const { rate, basis } = loadOf(flows, 'total');
+  return rate === undefined ? budget : `${budget} and which gets about ${rateText(rate)} (${basis})`;
+}

@@ -1,0 +1,20 @@
+import { usesOf } from '../model/document-uses';
+import type { Model } from '../model/model';
+import { collectionText } from '../model/trace/paths';
+import type { ReadTrace } from '../model/trace/traces';
+import { enclosingTransactions, findingsAt, type RuleFinding } from './finding';
+
+export function transactionBroadRead({ reads }: Model): RuleFinding[] {
+  return findingsAt('transaction-broad-read', reads.filter(isBroad), (traces) => ({
+    severity: 'warning',
+    message: `This query on ${collectionText(traces[0].path)} has no limit, so the transaction conflicts with every write to any document that it finds, more so as they grow. Read the documents by ID, add a limit, or query before the transaction.`,
+    related: enclosingTransactions(traces),
+  }));
+}
+
+function isBroad(read: ReadTrace): boolean {
+  const { query, through, mode, transaction } = read;
+  if (!query || through !== 'transaction' || mode !== 'get' || query.hasLimit || transaction?.isReadOnly) return false;
+  // A lookup by key is narrow unless the code goes on to treat it as a list.
+  return !query.isKeyed || (!query.isById && usesOf(read).some((use) => use.isOfEach));
+}

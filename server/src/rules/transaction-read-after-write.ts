@@ -1,0 +1,92 @@
+import { areExclusive, contains, enclosuresOf, methodCallOn } from '../facts/navigate';
+import type { Call, Loop } from '../facts/terms';
+import type { Model } from '../model/model';
+import type { ReadTrace, Site, WriteTrace } from '../model/trace/traces';
+import { enclosingTransactions, findingsAt, relatedAt, type RuleFinding } from './finding';
+
+export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFinding[] {
+  const writes = writeTraces.filter((write) => write.through === 'transaction' && write.transaction);
+  const writeBefore = (read: ReadTrace): WriteTrace | undefined =>
+    writes.find(
+      (write) =>
+        write.transaction!.call === read.transaction?.call &&
+        precedes(write.transaction!.calls, read.transaction.calls),
+    );
+
+  const late = reads.filter((read) => read.through === 'transaction' && writeBefore(read));
+  return findingsAt('transaction-read-after-write', late, (traces) => ({
+    severity: 'error',
+    message:
+      'This read comes after a write in the same transaction, and Firestore throws when that happens. Do all the reads first, then the writes.',
+    related: [...enclosingTransactions(traces), relatedAt(writeBefore(traces[0])!.site, 'The earlier write')],
+  }));
+}
+
+/** Both routes start in the callback. They are compared in the last function that they share. */
+function precedes(write: Site[], read: Site[]): boolean {
+  const parting = write.findIndex((site, index) => site.call !== read[index]?.call);
+  const [written, later] = [write[parting]?.call, read[parting]?.call];
+  if (!written || !later || written.owner !== later.owner) return false;
+
+  // A helper that is not waited for may still be at its own reads.
+  const isDone = (call: Call, depth: number): boolean =>
+    isWaitedFor(call) ||
+    write.slice(depth + 1).every(({ call: inner }) => !inner.owner.isAsync && inner.owner.parent?.kind !== 'call') ||
+    isSynchronousEach(call);
+  if (!isDone(written, parting)) return false;
+  if (
+    written.end <= later.end &&
+    !areExclusive(written, later) &&
+    !leavesBefore(written, later) &&
+    !decidesWhether(written, later)
+  )
+    return true;
+
+  const isRepeated = (call: Call, other: Call): boolean =>
+    loopsAround(call).some((loop) => contains(loop, other)) && !leavesLoop(call);
+  return (
+    isRepeated(written, later) ||
+    write.slice(0, parting).some(({ call }) => isWaitedFor(call) && isRepeated(call, call))
+  );
+}
+
+function isWaitedFor(call: Call): boolean {
+  const next = methodCallOn(call);
+  return (
+    !!call.awaited ||
+    (!!next && isWaitedFor(next)) ||
+    (call.parent?.kind === 'call' && call.parent.name === 'all' && isWaitedFor(call.parent))
+  );
+}
+
+function isSynchronousEach({ name, args: [callback] }: Call): boolean {
+  return (name === 'forEach' || name === 'map') && callback?.kind === 'function' && !callback.isAsync;
+}
+
+/** The write is in a branch that ends the function, or that it returns. */
+function leavesBefore(written: Call, later: Call): boolean {
+  const around = enclosuresOf(later);
+  return (
+    (written.parent?.kind === 'step' && written.parent.form === 'return') ||
+    enclosuresOf(written).some((one) => one.kind === 'branch' && !!one.exit && !around.includes(one))
+  );
+}
+
+/** In `if (await claim(tx)) return`, the helper may have written only when the read is skipped. */
+function decidesWhether(written: Call, later: Call): boolean {
+  const results = written.parent?.kind === 'definition' ? (written.parent.variable?.references ?? []) : [written];
+  return enclosuresOf(later).some(
+    (one) => one.kind === 'branch' && results.some((term) => one.decision.test && contains(one.decision.test, term)),
+  );
+}
+
+function loopsAround(call: Call): Loop[] {
+  return enclosuresOf(call).filter((one) => one.kind === 'loop');
+}
+
+function leavesLoop(call: Call): boolean {
+  const enclosures = enclosuresOf(call);
+  return enclosures
+    .slice(enclosures.findLastIndex((one) => one.kind === 'loop'))
+    .some((one) => one.kind === 'branch' && !!one.exit);
+}

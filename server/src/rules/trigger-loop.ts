@@ -1,0 +1,70 @@
+import type { Model } from '../model/model';
+import { starts } from '../model/rates/flows';
+import { documentText } from '../model/trace/paths';
+import type { WriteTrace } from '../model/trace/traces';
+import { findingsAt, relatedAt, type RuleFinding } from './finding';
+
+export function triggerLoop({ writeTraces }: Model): RuleFinding[] {
+  const links = writeTraces.filter(
+    (trace) => trace.route.entry.watches && !trace.route.entry.guard && alwaysChanges(trace),
+  );
+  const cycles = new Map(links.map((trace) => [trace, cycleFrom(trace, links)]));
+  return findingsAt(
+    'trigger-loop',
+    links.filter((trace) => cycles.get(trace)),
+    ([trace]) => {
+      const { entry } = trace.route;
+      const [, ...others] = cycles.get(trace)!;
+      const watcher = entry.pace.kind === 'trigger' ? 'trigger' : 'listener';
+      const remedy =
+        watcher === 'trigger'
+          ? 'Return early when nothing that matters has changed, or write outside the watched path'
+          : 'Read once instead of listening, or write only when something has changed';
+      return {
+        severity: 'warning',
+        message: `This write to ${documentText(trace.path)} starts its own ${watcher} again${others.length ? ', by way of another' : ''}, and always changes something, so it never stops. ${remedy}.`,
+        related: [
+          { place: entry.place, message: `The ${watcher}` },
+          ...others.map((other) => relatedAt(other.site, 'The next write of the cycle')),
+        ],
+      };
+    },
+  );
+}
+
+/** A write that changes nothing starts nothing, so copying a value settles after one round. */
+function alwaysChanges({ op, path, payload }: WriteTrace): boolean {
+  const isNew = op !== 'delete' && path.segments.at(-1)?.kind === 'new';
+  return (
+    isNew ||
+    payload.fields.some(
+      (field) => field.rises === 'clock' || field.transform === 'increment' || field.rewrites?.kind === 'number',
+    )
+  );
+}
+
+/** The writes that lead from one back to its own entry point, itself first. */
+function cycleFrom(first: WriteTrace, links: WriteTrace[]): WriteTrace[] | undefined {
+  const routes = new Map([[first, [first]]]);
+  for (const [write, route] of routes) {
+    if (certainlyStarts(write, first)) return route;
+    for (const next of links)
+      if (!routes.has(next) && next.route.entry.pace.kind === 'trigger' && certainlyStarts(write, next))
+        routes.set(next, [...route, next]);
+  }
+  return undefined;
+}
+
+function certainlyStarts(write: WriteTrace, { route: { entry } }: WriteTrace): boolean {
+  const { watches, pace } = entry;
+  if (!watches || !('on' in pace) || !starts(write, watches, pace.on)) return false;
+  // A `set` of a document that is there already is no creation.
+  if (!pace.on.includes('update') && write.path.segments.at(-1)?.kind !== 'new') return false;
+  return watches.segments.every((watched, index) => {
+    const written = write.path.segments[index]!;
+    if (watched.kind === 'constant') return written.kind === 'constant';
+    const isAnyId =
+      pace.kind === 'trigger' || (index === watches.segments.length - 1 && written.kind === 'new' && entry.watchesAll);
+    return isAnyId || watched.ids.some((id) => written.ids.includes(id));
+  });
+}

@@ -1,0 +1,36 @@
+import type { Model } from '../model/model';
+import type { CommitTrace, FanOut, WriteTrace } from '../model/trace/traces';
+import { findingsAt, type RuleFinding } from './finding';
+
+const SOURCES: Record<FanOut['source'], string> = {
+  query: 'every result of a query with no limit',
+  'narrow query': 'every result of a query with no limit',
+  download: 'every item that was loaded',
+  argument: 'every item of a list of any length',
+};
+
+export function unthrottledBulkWrite({ writeTraces, commits }: Model): RuleFinding[] {
+  const traces = [...writeTraces, ...commits].filter(isUnbounded);
+  return findingsAt('unthrottled-bulk-write', traces, (own) => {
+    const [{ kind, fanOut, sdk }] = own;
+    const start =
+      kind === 'commit'
+        ? 'These commits all start at once, however many batches there are'
+        : `A write starts at once for ${SOURCES[fanOut!.source]}`;
+    const remedy =
+      sdk?.side === 'client'
+        ? 'Commit them in batches, one after another'
+        : 'Use a BulkWriter, which paces itself, or await them in chunks';
+    return {
+      severity: 'warning',
+      message: `${start}, and a burst far above 500 writes/s meets contention and timeouts. ${remedy}.`,
+      related: own.map((trace) => ({ place: trace.fanOut!.place, message: 'The loop' })),
+    };
+  });
+}
+
+/** One user's documents, or a list on a client, are rarely thousands. Batches are made only for what is. */
+function isUnbounded({ kind, fanOut, sdk, transaction }: WriteTrace | CommitTrace): boolean {
+  if (!fanOut || transaction) return false;
+  return kind === 'commit' || fanOut.source === 'query' || (fanOut.source !== 'narrow query' && sdk?.side === 'server');
+}
