@@ -13,8 +13,9 @@ function isInstalled(name) {
 }
 
 if (!Object.keys(packages[''].devDependencies).every(isInstalled)) {
-  // `npm install --global <git URL>` passes its flags down to this script. Scripts are off because `prepare` runs it.
-  execSync('npm ci --include=dev --global=false --location=project --ignore-scripts --no-audit --no-fund', {
-    stdio: 'inherit',
-  });
+  console.error('Installing dependencies...');
+  // An outer npm passes its flags down, such as --global and --silent. Scripts are off because `prepare` runs this one.
+  const flags =
+    '--include=dev --global=false --location=project --loglevel=error --ignore-scripts --no-audit --no-fund';
+  execSync(`npm ci ${flags}`, { stdio: 'inherit' });
 }
