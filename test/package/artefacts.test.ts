@@ -19,8 +19,7 @@ test('the VSIX holds every file that the manifest and the diagnostics point to, 
 
 test('the npm tarball installs elsewhere, offline, and scans', () => {
   const project = temporaryFolder({ ...SAMPLE_APP, 'package.json': '{}' });
-  // Other tests are running dist/, so it must not be rebuilt now.
-  run(`npm pack --ignore-scripts --pack-destination "${project}"`);
+  run(`npm pack --pack-destination "${project}"`);
   run(`npm install --offline --no-audit ./firebreak-${manifest.version}.tgz`, project);
 
   const { findings } = JSON.parse(run('npm exec --offline -- firebreak scan --format json --fail-on never', project));
