@@ -5,19 +5,22 @@ export type FixId = (typeof FIX_IDS)[number];
 
 export type Fix = OfferedFix | RefusedFix;
 
-export interface OfferedFix {
-  kind: 'offered';
+interface FixBase {
   id: FixId;
   title: string;
+  /** Set on the second form of a fix, which is made only on request. */
+  variant?: 'roll-up';
+}
+
+export interface OfferedFix extends FixBase {
+  kind: 'offered';
   /** It changes where data lives, so it is always previewed and never preferred or part of fix-all. */
   changesLayout: boolean;
   plan(): FixPlan;
 }
 
-export interface RefusedFix {
+export interface RefusedFix extends FixBase {
   kind: 'refused';
-  id: FixId;
-  title: string;
   reason: string;
 }
 
@@ -31,6 +34,9 @@ export interface FixPlan {
   steps: DeployStep[];
   undo?: string;
 }
+
+/** What a rewrite says about its changes. Its title replaces the general one. */
+export type Advice = Pick<FixPlan, 'notes' | 'undo'> & { title?: string; steps?: DeployStep[] };
 
 export interface FileEdit {
   /** The text that the changes were computed for. */

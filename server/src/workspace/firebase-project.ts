@@ -12,6 +12,8 @@ export interface DeployedFile {
 }
 
 export interface FirebaseProject {
+  /** Each firebase.json. */
+  configFiles: string[];
   indexFiles: DeployedFile[];
   rulesFiles: DeployedFile[];
   isEnterprise: boolean;
@@ -20,7 +22,13 @@ export interface FirebaseProject {
 
 /** Follows the pointers of every firebase.json, then adds the files that have the usual names. */
 export function findFirebaseProject(files: Files, root: string, listed: string[]): FirebaseProject {
-  const project: FirebaseProject = { indexFiles: [], rulesFiles: [], isEnterprise: false, skipped: [] };
+  const project: FirebaseProject = {
+    configFiles: [],
+    indexFiles: [],
+    rulesFiles: [],
+    isEnterprise: false,
+    skipped: [],
+  };
   const named = (name: string): string[] => listed.filter((path) => basename(path) === name);
   const add = (list: DeployedFile[], path: string, database: string): void => {
     if (list.some((known) => known.path === path)) return;
@@ -35,6 +43,7 @@ export function findFirebaseProject(files: Files, root: string, listed: string[]
   for (const path of new Set([...named('firebase.json'), ...(above ? [above] : [])])) {
     const file = files.read(path);
     if (!file) continue;
+    project.configFiles.push(path);
     const { value, error } = parseJson(file);
     if (error) project.skipped.push({ file: path, reason: `Line ${error.place.start.line}: ${error.message}` });
     for (const block of [isRecord(value) ? value.firestore : []].flat().filter(isRecord)) {

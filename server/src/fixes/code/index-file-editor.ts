@@ -1,0 +1,100 @@
+import { DEFAULT_DATABASE } from '../../workspace/firebase-project';
+import { isRecord } from '../../workspace/json';
+import { dirname, isWithin, join, relative } from '../../workspace/paths';
+import { Refusal } from '../fix';
+import type { ChangeSet } from './change-set';
+import { firebaseConfigFor } from './firebase-config';
+import type { JsonEditor } from './json-editor';
+
+type Mode = { order: 'ASCENDING' | 'DESCENDING' } | { arrayConfig: 'CONTAINS' };
+type Scope = 'COLLECTION' | 'COLLECTION_GROUP';
+
+export interface CompositeIndex {
+  collectionGroup: string;
+  queryScope: Scope;
+  fields: ({ fieldPath: string } & Mode)[];
+}
+
+export type SingleFieldIndex = Mode & { queryScope: Scope };
+
+/** Edits the index file of one database. If there is none, it is created, and firebase.json points to it. */
+export class IndexFileEditor {
+  readonly path: string;
+  /** Indexes that were made in the console are not in a new file, and a deploy offers to delete them. */
+  readonly isNew: boolean;
+  private readonly json: JsonEditor;
+
+  /** `near` is a source file, which chooses among several Firebase projects in one workspace. */
+  constructor(changes: ChangeSet, near: string, database = DEFAULT_DATABASE) {
+    const config = firebaseConfigFor(changes.layout, near);
+    const known = changes.layout.firebase.indexFiles.filter((file) => file.database === database);
+    const existing = known.find((file) => isWithin(dirname(config), file.path)) ?? known[0];
+    const name = database === DEFAULT_DATABASE ? 'firestore' : `firestore.${database.replace(/[^\w-]/g, '-')}`;
+    this.path = existing?.path ?? pointTo(join(dirname(config), `${name}.indexes.json`), changes, config, database);
+    this.isNew = !changes.layout.files.read(this.path);
+    this.json = changes.json(this.path);
+    // Without this key, a deploy skips the whole file.
+    if (!this.json.get(['indexes'])) this.json.set(['indexes'], []);
+  }
+
+  /** Does nothing if the file has it already. */
+  addIndex(index: CompositeIndex): void {
+    const isSame = (other: unknown): boolean => isRecord(other) && indexKey(other) === indexKey({ ...index });
+    if (!this.list('indexes').some(isSame)) this.json.append(['indexes'], index);
+  }
+
+  removeIndexes(isUnwanted: (index: Record<string, unknown>) => boolean): void {
+    for (const [position, index] of [...this.list('indexes').entries()].reverse())
+      if (isRecord(index) && isUnwanted(index)) this.json.remove(['indexes', position]);
+  }
+
+  /** Replaces the automatic indexes of a field; an empty list exempts it. A `ttl` on the field stays. */
+  override(collectionGroup: string, fieldPath: string, indexes: SingleFieldIndex[]): void {
+    const position = this.list('fieldOverrides').findIndex(
+      (one) => isRecord(one) && one.collectionGroup === collectionGroup && one.fieldPath === fieldPath,
+    );
+    if (position < 0) this.json.append(['fieldOverrides'], { collectionGroup, fieldPath, indexes });
+    else this.json.set(['fieldOverrides', position, 'indexes'], indexes);
+  }
+
+  /** A sentence for the deploy plan. */
+  deployText(): string {
+    const warning = ' The index file is new: when asked, keep the indexes that it does not list.';
+    return `Run firebase deploy --only firestore:indexes, and wait until the console shows that it is done.${this.isNew ? warning : ''}`;
+  }
+
+  private list(key: string): unknown[] {
+    const list = this.json.get([key]);
+    return Array.isArray(list) ? list : [];
+  }
+}
+
+/** Returns the file that firebase.json points to afterwards. */
+function pointTo(path: string, changes: ChangeSet, configPath: string, database: string): string {
+  const config = changes.json(configPath);
+  const written = config.get(['firestore']);
+  const blocks = [written ?? []].flat();
+  if (!blocks.every(isRecord) || blocks.some((block) => block.target))
+    throw new Refusal("firebase.json does not say which index file is this database's. Add that file first.");
+
+  const indexes = relative(dirname(configPath), path);
+  const position = blocks.findIndex((block) => (block.database ?? DEFAULT_DATABASE) === database);
+  const pointer = blocks[position]?.indexes;
+  if (typeof pointer === 'string') return join(dirname(configPath), pointer);
+  if (position >= 0) config.set(['firestore', ...(Array.isArray(written) ? [position] : []), 'indexes'], indexes);
+  else if (!written) config.set(['firestore'], database === DEFAULT_DATABASE ? { indexes } : { database, indexes });
+  else {
+    // In a list, every block must name its database.
+    if (isRecord(written) && !written.database) config.set(['firestore', 'database'], DEFAULT_DATABASE);
+    config.append(['firestore'], { database, indexes });
+  }
+  return path;
+}
+
+function indexKey({ collectionGroup, queryScope = 'COLLECTION', fields }: Record<string, unknown>): string {
+  const written = [fields].flat().filter(isRecord);
+  const parts = written.flatMap((one) =>
+    one.fieldPath === '__name__' ? [] : [one.fieldPath, one.order ?? one.arrayConfig],
+  );
+  return JSON.stringify([collectionGroup, queryScope, parts]);
+}
