@@ -1,10 +1,10 @@
 import ts from 'typescript';
 import type { Builder } from './builder';
-import { lowerBinding } from './lower-assignment';
+import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerExpression, writtenName } from './lower-expression';
 import { hasModifier, lowerClass, lowerFunction, lowerType } from './lower-function';
 import { lowerModuleStatement } from './lower-module';
-import type { Branch, Decision, Definition, Element, Loop, ObjectTerm, Step, Term } from './terms';
+import type { Branch, Decision, Definition, Element, Loop, ObjectTerm, Parameter, Step, Term } from './terms';
 
 export function lowerStatements(builder: Builder, statements: readonly ts.Statement[]): Step[] {
   // An early exit narrows the enclosure for the rest of its block only.
@@ -58,6 +58,15 @@ function lowerDeclaration(builder: Builder, node: ts.Statement): Definition[] {
   return definitions;
 }
 
+/** In Svelte, `export let` declares a property, and its value is only a default. */
+function isSvelteProperty(list: ts.VariableDeclarationList, builder: Builder): boolean {
+  return (
+    builder.source.fileName.endsWith('.svelte') &&
+    !!(list.flags & ts.NodeFlags.Let) &&
+    hasModifier(list.parent, ts.SyntaxKind.ExportKeyword)
+  );
+}
+
 function lowerVariables(builder: Builder, list: ts.VariableDeclarationList, given?: Term): Definition[] {
   const isAmbient = hasModifier(list.parent, ts.SyntaxKind.DeclareKeyword);
   return list.declarations.flatMap((declaration) => {
@@ -66,12 +75,14 @@ function lowerVariables(builder: Builder, list: ts.VariableDeclarationList, give
     const text = ts.isIdentifier(name) ? name.text : undefined;
     const absent = (): Term =>
       isAmbient ? builder.reference(span, text ?? '', undefined) : builder.literal(span, undefined);
-    const definitions = lowerBinding(
-      builder,
-      span,
-      name,
-      given ?? (initializer ? lowerExpression(builder, initializer, text) : absent()),
-    );
+    const value = isSvelteProperty(list, builder)
+      ? withDefault(
+          builder,
+          builder.term<Parameter>(span, { kind: 'parameter', name: text ?? '', index: 0, isRest: false }),
+          initializer,
+        )
+      : (given ?? (initializer ? lowerExpression(builder, initializer, text) : absent()));
+    const definitions = lowerBinding(builder, span, name, value);
     definitions[0]!.type = lowerType(builder, declaration.type);
     return definitions;
   });

@@ -10,6 +10,9 @@ export const LOOK_ALIKE_GLOBALS = words('wx uniCloud');
 /** Built-in objects with `set`, `add` or `delete` methods of their own. */
 export const BUILT_IN_COLLECTIONS = words('classList searchParams headers cookies');
 
+/** A class with one of these, whose `set` or `update` takes a reference, is a home-made batch. */
+export const COMMIT_METHODS = words('commit flush close');
+
 export const GLOBAL_OBJECTS = words('window globalThis self global');
 
 // ---- Entry points
@@ -45,6 +48,7 @@ export const STREAM_LIMITERS = words('debounceTime throttleTime auditTime sample
 export const STREAM_FILTERS = words('filter tap distinctUntilChanged takeUntil takeUntilDestroyed share shareReplay');
 
 export const FUNCTIONS_MODULES = /^firebase-functions(\/|$)/;
+export const TEST_CALLS = words('describe it test before after beforeEach afterEach beforeAll afterAll');
 export const SCRIPT_FOLDERS = /(^|\/)(scripts?|migrations?|seeds?|seeders?|bin|tools)\//i;
 export const BROWSER_GLOBALS = words('window document localStorage navigator');
 
@@ -83,9 +87,14 @@ export const AUTH_SOURCES = words(`
   currentUser onAuthStateChanged onIdTokenChanged verifyIdToken verifySessionCookie useAuthState authState
   useAuth useUser useCurrentUser getCurrentUser getServerSession useSession signInWithPopup signInWithEmailAndPassword
   signInAnonymously signInWithCredential signInWithCustomToken createUserWithEmailAndPassword`);
+/** These find or make any user, not the one who is acting. */
+export const USER_LOOKUPS = words('getUser getUserByEmail getUserByPhoneNumber createUser listUsers');
 export const USER_ID_FIELDS = words('uid userId user_id sub id email');
-export const ACTOR_NAME = /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?u?id)$|^my_?(id|username)$/i;
-export const ACTOR_OBJECT_NAME = /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user$|^me$/i;
+export const ACTOR_NAME =
+  /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$/i;
+export const ACTOR_OBJECT_NAME =
+  /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user(Info|Data)?$|^me$|^my(Info|Profile|Account)$/i;
+export const OWNER_FIELD = /^_?(owner|creator|author)|created_?by/i;
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
 /** Objects that only carry a value in from outside, and say nothing of whose it is. */
@@ -123,3 +132,6 @@ export const LIST_KEEPING_CALLS = words(
   'keys values entries from Set Map uniq uniqBy compact flatten flatMap sortBy orderBy chunk map',
 );
 export const EQUALITY_FILTERS = words('== in array-contains array-contains-any');
+export const ARRAY_EDITS = words('push unshift splice pop shift filter concat map slice');
+/** Calls on the way from an object to a cleaned copy of it. */
+export const COPYING_CALLS = words('keys entries fromEntries filter reduce omit omitBy pickBy parse stringify');

@@ -2,6 +2,7 @@ import type { Document, Write } from '../model/documents';
 import type { IndexEntry } from '../model/index-entries';
 import { counted, rateText, shardsNeeded, type Factor } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
+import { isOccasional } from '../model/rates/triggers';
 import { collectionText, documentText } from '../model/trace/paths';
 import { placeOf } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
@@ -116,7 +117,7 @@ function flowSection({ linked, factors, sharing, rate, total, basis }: Flow): Se
       ...sites
         .slice(0, -1)
         .flatMap((site) => (site.call.name ? [{ text: `through ${site.call.name}()`, place: placeOf(site) }] : [])),
-      ...(entry.guard?.kind === 'changed'
+      ...(entry.guard && !directive && isOccasional(trace)
         ? [{ text: 'It runs only when a field changes, so it is counted like a click', place: entry.guard.place }]
         : []),
       { text: `Sharing is ${sharing.kind}: ${sharing.why}`, place: sharing.place },

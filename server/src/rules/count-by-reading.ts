@@ -46,6 +46,7 @@ function isEmptinessCheck(size: Term): boolean {
       .filter((term) => term.kind === 'name' && term.variable === parent.variable)
       .every(isEmptinessCheck);
   if (parent?.kind !== 'operation') return false;
+  if (['||', '&&', '+'].includes(parent.operator) && isEmptinessCheck(parent)) return true;
   const isTest = parent.operator === '!' || (['?:', '&&'].includes(parent.operator) && parent.operands[0] === size);
   return (
     isTest ||

@@ -1,6 +1,6 @@
-import type { Document, Write } from '../model/documents';
+import { loadOf, type Document, type Write } from '../model/documents';
 import type { Model } from '../model/model';
-import { isOver, rateText, shardsNeeded } from '../model/rates/factors';
+import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { pathText } from '../model/trace/paths';
 import { placeOf, sitesFrom } from '../model/trace/traces';
 import type { Related, RuleFinding } from './finding';
@@ -27,7 +27,7 @@ function findingFor(write: Write, document: Document): RuleFinding {
     rule: 'hot-document',
     severity: isCertain ? 'warning' : 'info',
     place: write.place,
-    message: `${whatHappens(write, document)} ${whatToDo(write, document)}`,
+    message: `${whatHappens(write, document, isCertain)} ${whatToDo(write, document)}`,
     related: relatedTo(write, document),
     site: write.site,
     routes: write.flows.map((flow) => sitesFrom(flow.linked.trace, 0)),
@@ -35,11 +35,16 @@ function findingFor(write: Write, document: Document): RuleFinding {
   };
 }
 
-function whatHappens(write: Write, { rate, basis, budget, breakEvenUsers, isLowerBound }: Document): string {
-  const users = write.flows[0]!.config.traffic.activeUsers.toLocaleString('en');
-  const load = `${isLowerBound ? 'at least' : 'about'} ${rateText(rate!)}${breakEvenUsers === undefined ? '' : ` at ${users} active users`}`;
-  const from = breakEvenUsers ? ` from ${breakEvenUsers.toLocaleString('en')} users` : '';
-  return `${pathText(write.path) ?? 'This document'} gets ${load} (${basis}), over its budget of ${rateText(budget)}${from}.`;
+/** A certain finding quotes the part of the rate that needs no assumption. */
+function whatHappens(write: Write, document: Document, isCertain: boolean): string {
+  const flows = document.writes.flatMap((one) => one.flows).filter((flow) => !isCertain || flow.basis !== 'assumed');
+  const { rate, basis, isLowerBound } = loadOf(flows);
+  const { budget, breakEvenUsers } = document;
+  const dependsOnUsers = flows.some((flow) => flow.perUser);
+  const users = dependsOnUsers ? ` at ${counted(write.flows[0]!.config.traffic.activeUsers, 'active user')}` : '';
+  const from = dependsOnUsers && breakEvenUsers ? ` from ${counted(breakEvenUsers, 'user')}` : '';
+  const load = `${isLowerBound || rateText(rate!) !== rateText(document.rate!) ? 'at least' : 'about'} ${rateText(rate!)}`;
+  return `${pathText(write.path) ?? 'This document'} gets ${load}${users} (${basis}), over its budget of ${rateText(budget)}${from}.`;
 }
 
 function whatToDo({ sharing, flows, rate }: Write, document: Document): string {

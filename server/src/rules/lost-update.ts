@@ -20,7 +20,7 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
   );
   const staleField = ({ payload, transaction }: WriteTrace): Field | undefined => {
     const stale = payload.fields.filter(({ rewrites }) => {
-      if (!rewrites?.read || rewrites.isTransactional || rewrites.kind === 'other') return false;
+      if (!rewrites?.read || rewrites.isTransactional) return false;
       return (
         !transaction ||
         !escaped.has(`${transaction.call.start} ${rewrites.read.call.start} ${transaction.facts.file.path}`)
@@ -37,7 +37,7 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
       : `All of ${documentText(trace.path)}`;
     return {
       severity: 'warning',
-      message: `${subject} is read, changed and written back with no transactional read, so when two writes overlap one of them is lost. ${REMEDIES[rewrites!.kind as keyof typeof REMEDIES]}`,
+      message: `${subject} is read, changed and written back with no transactional read, so when two writes overlap one of them is lost. ${REMEDIES[rewrites!.kind]}`,
       related: [relatedAt(rewrites!.read!, 'The read')],
     };
   });

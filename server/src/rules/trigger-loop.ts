@@ -1,5 +1,5 @@
 import type { Model } from '../model/model';
-import { starts } from '../model/rates/flows';
+import { starts } from '../model/rates/triggers';
 import { documentText } from '../model/trace/paths';
 import type { WriteTrace } from '../model/trace/traces';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';

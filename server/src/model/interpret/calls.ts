@@ -4,7 +4,7 @@ import { evaluate, evaluateList } from './evaluate';
 import { eventEntry } from './entry-points';
 import { callHandleMethod, callSdkFunction } from './firestore-calls';
 import { callOnStream } from './streams';
-import { callByShape } from './untraced-calls';
+import { callByShape, callCustomBatch } from './untraced-calls';
 import { enter, type Frame } from './frame';
 import { callBuiltInMethod, callLibrary, wrappedBy } from './library-calls';
 import { memberOf, unwrapExports } from './members';
@@ -104,12 +104,16 @@ function mostTelling(options: Value[]): Value[] {
 function callMethod(receiver: Value, name: string, invocation: Invocation): Outcome {
   const known =
     (isHandle(receiver) ? callHandleMethod(receiver, name, invocation) : undefined) ??
-    callBuiltInMethod(receiver, name, invocation);
+    (receiver.kind === 'instance'
+      ? callCustomBatch(receiver, name, invocation)
+      : callBuiltInMethod(receiver, name, invocation));
   if (known) return known;
   const method = memberOf(receiver, name, invocation.frame, invocation.call.callee);
-  if (receiver.kind !== 'opaque' || method.kind !== 'opaque') return callValue(method, invocation);
+  // An instance may inherit the method from a library.
+  const untraced = method.kind === 'opaque' && method.origin.from === 'member' ? method.origin.object : undefined;
+  if (method.kind !== 'opaque' || untraced?.kind !== 'opaque') return callValue(method, invocation);
   return (
-    callSdkFunction(method, invocation) ?? callByShape(receiver, name, invocation) ?? callLibrary(method, invocation)
+    callSdkFunction(method, invocation) ?? callByShape(untraced, name, invocation) ?? callLibrary(method, invocation)
   );
 }
 

@@ -56,8 +56,10 @@ export function entryPoint(callee: Opaque, invocation: Invocation): Run[] | unde
   if (module !== undefined) {
     if (names.INTERVAL_CALLS.has(name))
       return start(args[0], entry('a timer', { kind: 'timer', seconds: secondsOf(args[1]?.()) }));
-    if (name === 'setTimeout') return start(args[0], { kind: 'delay', seconds: secondsOf(args[1]?.()) });
+    if (name === 'setTimeout') return start(args[0], { kind: 'delay', seconds: args[1] ? secondsOf(args[1]()) : 0 });
     if (name === 'requestAnimationFrame') return start(args[0], { kind: 'delay', seconds: FRAME_SECONDS });
+    if (names.TEST_CALLS.has(name) && callee.origin.from === 'outside')
+      return start(args.at(-1), entry('a test', { kind: 'script' }));
     if (names.MOUNT_CALLS.has(name)) return start(args[0], entry(`a mount (${name})`, { kind: 'view' }));
     if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(args[0]!()));
   }

@@ -44,7 +44,11 @@ function alternativesOf(path: Value[], startsWithCollection: boolean): Value[][]
       const isCollection = (index + slashes) % 2 === (startsWithCollection ? 0 : 1);
       const written = part.options.filter((option) => option.kind === 'constant' || option.kind === 'text');
       const hasSlash = written.some((option) => partsOf(option).some((one) => stringOf(one)?.includes('/')));
-      if (!written.length || !(isCollection || hasSlash)) continue;
+      // A default gives way to whatever arrives from outside, except that the environment is taken to agree with it.
+      const isOpen = part.options.some(
+        (option) => option.kind === 'opaque' && option.module === undefined && option.origin.from !== 'operation',
+      );
+      if (!written.length || !(hasSlash || (isCollection && !isOpen))) continue;
       return written.map((option) =>
         path.with(index, { kind: 'text', parts: segment.toSpliced(position, 1, ...partsOf(option)) }),
       );

@@ -1,12 +1,23 @@
 import type { FileFacts } from '../../facts/terms';
 import { memoized } from '../../workspace/memo';
-import { LOOK_ALIKE_GLOBALS, LOOK_ALIKE_MODULES } from '../known-names';
+import { COMMIT_METHODS, LOOK_ALIKE_GLOBALS, LOOK_ALIKE_MODULES } from '../known-names';
 import { sdkOfModule, WRITE_METHODS } from '../sdk';
+import { ancestry } from './classes';
+import { mayMatter } from './relevance';
 import { callHandleMethod } from './firestore-calls';
 import { unknownReference } from './handles';
 import { gives, type Invocation, type Outcome } from './outcome';
 import { chainOf } from './provenance';
-import { optionsOf, partsOf, stringOf, UNDEFINED, type Database, type Handle, type Opaque } from './values';
+import {
+  optionsOf,
+  partsOf,
+  stringOf,
+  UNDEFINED,
+  type Database,
+  type Handle,
+  type Instance,
+  type Opaque,
+} from './values';
 
 const SHAPED_NAMES = new Set([
   ...WRITE_METHODS.keys(),
@@ -49,11 +60,32 @@ export function callByShape(receiver: Opaque, name: string, invocation: Invocati
     call.args.length >= (name === 'delete' || name === 'get' ? 1 : 2) &&
     optionsOf(args[0]!()).some((arg) => arg.kind === 'reference')
   ) {
-    return asHandle({ kind: 'writer', type: name === 'get' ? 'transaction' : 'batch', database });
+    return asHandle({ kind: 'writer', type: name === 'get' ? 'transaction' : 'custom', database });
   }
   return fileSdk && receiver.name === 'ref' && receiver.origin.from === 'member' && name !== 'add'
     ? asHandle(unknownReference(database, 'document', label, receiver))
     : undefined;
+}
+
+/** A home-made batch queues its writes out of sight, so the call that hands it a reference stands for the write. */
+export function callCustomBatch(instance: Instance, name: string, invocation: Invocation): Outcome | undefined {
+  const { args, call, frame } = invocation;
+  const isBatch =
+    WRITE_METHODS.has(name) &&
+    ancestry(instance.of).some(({ term }) => [...COMMIT_METHODS].some((method) => term.members.has(method)));
+  if (
+    !isBatch ||
+    !call.args[0] ||
+    !mayMatter(call.args[0], frame) ||
+    !optionsOf(args[0]!()).some((arg) => arg.kind === 'reference')
+  )
+    return undefined;
+  const outcome = callHandleMethod(
+    { kind: 'writer', type: 'custom', database: { kind: 'database', sdk: undefined } },
+    name === 'add' ? 'set' : name,
+    invocation,
+  );
+  return outcome && { ...outcome, value: () => instance };
 }
 
 const databaseOfFile = memoized(({ modules, file }: FileFacts): Database | undefined => {

@@ -43,6 +43,8 @@ export interface Opaque {
   name: string;
   /** The name of the first variable that held it. */
   label?: string;
+  /** The last telling name that it went by, which is the one nearest to the write. */
+  shownAs?: string;
   /** The package that it was reached through; GLOBAL for a global. */
   module?: string;
   origin: Origin;
@@ -163,7 +165,8 @@ export interface Results {
 
 export interface Writer {
   kind: 'writer';
-  type: 'transaction' | 'batch' | 'bulk';
+  /** `custom` is a class of the workspace, or an untraced object, that takes writes as a batch does. */
+  type: 'transaction' | 'batch' | 'bulk' | 'custom';
   database: Database;
   madeBy?: { call: Call; frame: Frame };
   isReadOnly?: boolean;

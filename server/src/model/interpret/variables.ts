@@ -5,7 +5,9 @@ import { openFrame } from './classes';
 import { evaluate, evaluateList, lazily } from './evaluate';
 import { scopesOf, type Frame } from './frame';
 import { memberAt } from './members';
-import { choice, computed, constant, opaque, type Lazy, type Value } from './values';
+import { choice, computed, constant, opaque, type Lazy, type Opaque, type Value } from './values';
+
+const VAGUE_NAME = /^(id|key|docId|documentId|name|value|.)$/;
 
 /** The value of a variable where `use` reads it, or anywhere if there is no `use`. */
 export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): Value {
@@ -19,7 +21,8 @@ export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): V
     : definitions.length
       ? choice(values())
       : opaque(variable.name);
-  if (value.kind === 'opaque' && !value.label && variable.name) value = { ...value, label: variable.name };
+  if (value.kind === 'opaque' && variable.name && value.shownAs !== variable.name)
+    value = labelled(value, variable.name);
 
   for (const mutation of variable.mutations) {
     const hasHappened = !use || mutation.owner !== use.owner || mutation.end <= use.start;
@@ -27,6 +30,19 @@ export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): V
       value = mutated(value, variable, mutation, () => frameFor(mutation.owner, frame));
   }
   return value;
+}
+
+function labelled(value: Opaque, name: string): Opaque {
+  const { kind, id, module, origin, label = name } = value;
+  return {
+    kind,
+    id,
+    name: value.name,
+    label,
+    shownAs: (VAGUE_NAME.test(name) && value.shownAs) || name,
+    module,
+    origin,
+  };
 }
 
 /** The run of `fn` that code in `frame` shares variables with. */

@@ -1,7 +1,8 @@
+import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
-import { reasonToSkip } from '../../workspace/file-kinds';
+import { isComponentFile, reasonToSkip } from '../../workspace/file-kinds';
 import type { Layout } from '../../workspace/layout';
 import type { Skipped } from '../../workspace/listing';
 import { memoized } from '../../workspace/memo';
@@ -131,7 +132,10 @@ const mentionsIn = memoized(({ text }: TextFile) => {
 
 const reasonNotToLoad = memoized((file: TextFile): string | undefined => {
   try {
-    return reasonToSkip(file.path, file.text) ?? void factsOf(file);
+    return (
+      reasonToSkip(file.path, isComponentFile(file.path) ? scriptOf(file).code.replace(/ {80,}/g, '\n') : file.text) ??
+      void factsOf(file)
+    );
   } catch (error) {
     return describeFault(error);
   }

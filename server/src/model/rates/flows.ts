@@ -1,10 +1,6 @@
-import { append } from '../../facts/builder';
 import type { Config } from '../../workspace/config';
-import type { Change } from '../interpret/outcome';
-import type { WriteOp } from '../sdk';
 import type { Linked } from '../trace/link-traces';
-import { hasKnownCollections, mayOverlap, pathKey, pathText } from '../trace/paths';
-import { placeOf, type Entry, type Path, type WriteTrace } from '../trace/traces';
+import type { Entry, WriteTrace } from '../trace/traces';
 import {
   counted,
   product,
@@ -17,7 +13,7 @@ import {
   type Factor,
 } from './factors';
 import { sharingOf, type Inheritance, type Sharing } from './sharing';
-import { sumOnce } from './sum';
+import { inflowsOf, inheritanceOf, sourcesAmong, type Inflow } from './triggers';
 
 /** The writes that one call makes for one reason. */
 export interface Flow {
@@ -45,108 +41,44 @@ export interface Runs {
   inheritance?: Inheritance;
 }
 
-const CHANGES: Record<WriteOp, readonly Change[]> = {
-  add: ['create'],
-  create: ['create'],
-  set: ['create', 'update'],
-  update: ['update'],
-  delete: ['delete'],
-};
-
-/** Rates every write. A trigger's rate needs those of the writes that start it; a cycle is followed once. */
+/** Rates every write. A trigger's rate needs those of the writes that start it. */
 export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) => Config): Flow[] {
+  const sourcesOf = sourcesAmong(writes);
   const known = new Map<Linked, Flow[]>();
-  const watching = new Set<string>();
+  const inflows = new Map<Linked[], Inflow[]>();
 
   function flowsFor(linked: Linked<WriteTrace>): Flow[] {
     let flows = known.get(linked);
     if (!flows) {
       const config = configFor(linked.trace.site.facts.file.path);
-      const runs = inheritedRuns(linked) ?? [ownRuns(linked, config)];
+      const inherited = inflowsFor(linked).map((inflow) => inheritedRuns(linked.trace, inflow));
+      const runs = inherited.length ? inherited : [ownRuns(linked, config)];
       known.set(linked, (flows = runs.map((one) => flowOf(linked, one, config))));
     }
     return flows;
   }
 
-  function inheritedRuns({ trace, origin, directive }: Linked<WriteTrace>): Runs[] | undefined {
-    const { pace, watches, guard } = trace.route.entry;
-    if (directive || !watches || guard?.kind === 'changed' || !('on' in pace)) return undefined;
-    watching.add(origin);
-    const sources = writes
-      .filter((source) => !watching.has(source.origin) && starts(source.trace, watches, pace.on))
-      .flatMap(flowsFor)
-      .filter((source) => product(source.runs.factors) !== undefined);
-    watching.delete(origin);
-
-    const groups = new Map<string, Flow[]>();
-    for (const source of sources)
-      append(
-        groups,
-        [source.runs.per, source.sharing.base, ...segmentsOf(source).map((segment) => segment.kind)].join(),
-        source,
-      );
-    return sources.length ? [...groups.values()].map((group) => runsFrom(group, trace, watches)) : undefined;
+  function inflowsFor(linked: Linked<WriteTrace>): Inflow[] {
+    const sources = sourcesOf(linked);
+    if (sources && !inflows.has(sources))
+      inflows.set(sources, inflowsOf(sources.flatMap(flowsFor), linked.trace.route.entry.watches!));
+    return sources ? inflows.get(sources)! : [];
   }
 
   return writes.flatMap(flowsFor);
 }
 
-/** Whether a write starts the triggers or listeners of a path. */
-export function starts(source: WriteTrace, watches: Path, on: readonly Change[]): boolean {
-  const isNew = source.path.segments.at(-1)?.kind === 'new' && source.op === 'set';
-  const changes = isNew ? CHANGES.create : CHANGES[source.op];
-  return (
-    hasKnownCollections(source.path) &&
-    !watches.unknown &&
-    mayOverlap(source.path, watches) &&
-    changes.some((change) => on.includes(change))
-  );
-}
-
-function segmentsOf({ runs, linked }: Flow): Path['segments'] {
-  return runs.inheritance?.segments ?? linked.trace.path.segments;
-}
-
-function runsFrom(sources: Flow[], trace: WriteTrace, watches: Path): Runs {
-  const first = sources[0]!;
-  const { per } = first.runs;
-  const value = sumOnce(sources, (source) => product(source.runs.factors));
-  const calls = new Set(sources.map((source) => source.linked.trace.site.call)).size;
-  const factor: Factor = {
-    value,
-    text: `${rateText(value)}${per === 'user' ? ' per user' : ''} to ${pathText(watches)}, from ${counted(calls, 'call')}`,
-    basis: weakest(sources.flatMap((source) => source.runs.factors.map((one) => one.basis))),
-    place: placeOf(first.linked.trace.site),
-    isLowerBound: sources.some((source) => source.runs.factors.some((one) => one.isLowerBound)),
+function inheritedRuns(trace: WriteTrace, { source, factor }: Inflow): Runs {
+  return {
+    per: source.runs.per,
+    factors: [factor, ...repeatFactors(trace)],
+    inheritance: inheritanceOf(trace, source),
   };
-  return { per, factors: [factor, ...repeatFactors(trace)], inheritance: inheritanceOf(trace, watches, first) };
-}
-
-function inheritanceOf({ path }: WriteTrace, watches: Path, source?: Flow): Inheritance {
-  const keyIndex = (ids: string[]): number =>
-    watches.segments.findIndex((watched) => watched.ids.some((id) => ids.includes(id)));
-  const segments = path.segments.map((segment) => {
-    const taken = source && segment.kind !== 'new' && watches.segments[keyIndex(segment.ids)];
-    const original = taken && segmentsOf(source)[keyIndex(segment.ids)];
-    // What a source knows of the acting user outranks the name of a wildcard, either way.
-    return original
-      ? {
-          ...segment,
-          kind: original.kind === 'constant' ? 'common' : original.kind === 'shard' ? segment.kind : original.kind,
-          byName: original.byName,
-        }
-      : segment;
-  });
-  const reusesKey =
-    pathKey(path) === pathKey(watches) ||
-    path.segments.some((segment) => keyIndex(segment.ids) === watches.segments.length - 1);
-  const unseen: Sharing = { kind: 'single', base: 'single', why: 'nothing suggests many writers' };
-  return { segments, kept: reusesKey ? (source?.sharing ?? unseen) : undefined };
 }
 
 function ownRuns({ trace, directive }: Linked<WriteTrace>, config: Config): Runs {
   const { entry } = trace.route;
-  const inheritance = entry.watches && inheritanceOf(trace, entry.watches);
+  const inheritance = entry.watches && inheritanceOf(trace);
   if (directive) {
     const { perSecond, isTotal } = directive.rate;
     const text = `${rateText(perSecond)} ${isTotal ? 'across the app' : 'by a directive'}`;

@@ -1,5 +1,6 @@
 import type { Config } from '../../workspace/config';
 import type { Place } from '../../workspace/text';
+import { OWNER_FIELD } from '../known-names';
 import type { Field, Segment, WriteTrace } from '../trace/traces';
 
 export type SharingKind = 'global' | 'shared' | 'single' | 'sharded' | 'fresh' | 'unknown';
@@ -59,10 +60,11 @@ export function sharingOf(trace: WriteTrace, config: Config, inheritance?: Inher
   return shard && sharing.base !== 'fresh' && !actor ? { ...sharing, kind: 'sharded', shards: shard.shards } : sharing;
 }
 
-function signOfManyWriters(
-  { op, payload, route: { entry } }: WriteTrace,
-  inheritance: Inheritance | undefined,
-): string | undefined {
+function signOfManyWriters(trace: WriteTrace, inheritance: Inheritance | undefined): string | undefined {
+  return signInPayload(trace) ?? signInEntry(trace, inheritance);
+}
+
+function signInPayload({ op, payload }: WriteTrace): string | undefined {
   const { fields } = payload;
   const named = (field: Field): string => `"${field.path.join('.')}"`;
   const counter = fields.find((field) => field.transform === 'increment' || field.rewrites?.kind === 'number');
@@ -73,17 +75,30 @@ function signOfManyWriters(
   const array = fields.find((field) => isArrayEdit(field) && (field.carriesActor || field.carriesContent));
   if (array) return `each user edits the array ${named(array)}`;
 
-  // A document that is written whole is being made, and its owner's ID in it is no sign of others.
-  const signed =
-    op === 'update' || payload.merges || fields.some((field) => field.rewrites)
-      ? fields.find((field) => field.carriesActor)
-      : undefined;
-  if (signed) return `the acting user's ID goes into ${named(signed)} but not into the path`;
+  // A document that is written whole is being made or saved, and the ID of whoever does so is no sign of others.
+  const isPartial =
+    (op === 'update' || payload.merges || fields.some((field) => field.rewrites)) &&
+    (!payload.isOpen || fields.some((field) => field.path.includes('{}')));
+  const signed = isPartial
+    ? fields.find((field) => field.carriesActor && !OWNER_FIELD.test(field.path.at(-1) ?? ''))
+    : undefined;
+  return signed && `the acting user's ID goes into ${named(signed)} but not into the path`;
+}
 
-  const { pace, guard } = entry;
-  if (pace.kind === 'trigger' && !inheritance?.kept && guard?.kind !== 'changed')
-    return 'a trigger on many documents writes this one';
-  if (pace.kind === 'view' && (!guard || guard.kind === 'other')) return 'it is written on every view';
+function signInEntry(
+  { op, path, isInLoop, repeats, route: { entry } }: WriteTrace,
+  inheritance: Inheritance | undefined,
+): string | undefined {
+  const { pace, guard, watches, isKnown } = entry;
+  // A document is deleted once, and a loop over documents gives each one write.
+  if (op === 'delete' || (isInLoop && !repeats.length)) return undefined;
+  if (pace.kind === 'trigger' && watches && !inheritance?.kept && guard?.kind !== 'changed') {
+    const isAbove =
+      path.segments.length < watches.segments.length &&
+      path.segments.every((segment, index) => index % 2 === 1 || segment.text === watches.segments[index]!.text);
+    return isAbove || pace.on.includes('create') ? 'a trigger on many documents writes this one' : undefined;
+  }
+  if (pace.kind === 'view' && isKnown && guard?.kind !== 'stored') return 'it is written on every view';
   return pace.kind === 'timer' ? 'it is written on every tick of a timer' : undefined;
 }
 

@@ -9,7 +9,10 @@ export interface Actor {
 
 /** Whether a value is the ID of the user who is acting. */
 export function actorIn(value: Value): Actor | undefined {
-  const actors = optionsOf(value).flatMap((option) => (option.kind === 'opaque' && actorOf(option)) || []);
+  const actors = optionsOf(value)
+    .map((option) => (option.kind === 'text' && option.parts.length === 1 ? option.parts[0]! : option))
+    .flatMap(optionsOf)
+    .flatMap((option) => (option.kind === 'opaque' && actorOf(option)) || []);
   return actors.find((actor) => !actor.byName) ?? actors[0];
 }
 
@@ -46,8 +49,11 @@ function actorOf(value: Opaque): Actor | undefined {
 }
 
 function arrivesFromOutside(chain: Opaque[]): boolean {
-  return chain.every(
-    ({ origin }) => !['element', 'stored', 'match', 'auto-id', 'operation', 'counter'].includes(origin.from),
+  return (
+    !chain.some((link) => names.USER_LOOKUPS.has(link.name) && link.module) &&
+    chain.every(
+      ({ origin }) => !['element', 'stored', 'match', 'auto-id', 'operation', 'counter'].includes(origin.from),
+    )
   );
 }
 

@@ -1,5 +1,6 @@
 import { enclosuresOf, isModuleBody } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
+import { isComponentFile } from '../../workspace/file-kinds';
 import { relative } from '../../workspace/paths';
 import { entry, type EntryHow } from '../interpret/entry-points';
 import { evaluate } from '../interpret/evaluate';
@@ -15,6 +16,7 @@ import type { Entry } from './traces';
 import { positionsFrom, type Position, type Visit } from './visits';
 
 const NO_KNOWN_CALLER = entry('no known caller', { kind: 'action' });
+const LOADED = entry('loading the module', { kind: 'view' });
 const SCRIPT = entry('a one-off script', { kind: 'script' });
 
 /** The innermost entry point on the way to a call decides how often it runs. */
@@ -37,7 +39,7 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
   const tests = testsOn(positionsFrom(visits, index, end));
   return {
     index,
-    isKnown: how !== NO_KNOWN_CALLER && how !== SCRIPT,
+    isKnown: ![NO_KNOWN_CALLER, LOADED, SCRIPT].includes(how),
     label: how.label,
     place,
     pace,
@@ -60,8 +62,10 @@ function startedBy(visit: Visit, current: EntryHow | undefined, sdk: Sdk | undef
   if (how.kind === 'callback' && isModuleBody(via!.frame.fn) && !isClient(sdk, frame))
     return isScriptFile(frame) ? undefined : NO_KNOWN_CALLER;
   if (how.kind !== 'uncalled') return undefined;
-  if (isModuleBody(frame.fn))
-    return isClient(sdk, frame) && !isScriptFile(frame) ? entry('page load', { kind: 'view' }) : SCRIPT;
+  if (isModuleBody(frame.fn)) {
+    if (!isClient(sdk, frame) || isScriptFile(frame)) return SCRIPT;
+    return usesBrowser(frame) ? entry('page load', { kind: 'view' }) : LOADED;
+  }
 
   const known = declaredEntry(frame);
   if (known) return known;
@@ -76,7 +80,9 @@ function isClient(sdk: Sdk | undefined, frame: Frame): boolean {
 }
 
 function usesBrowser({ module }: Frame): boolean {
-  return [...names.BROWSER_GLOBALS].some((name) => module.facts.globals.has(name));
+  return (
+    isComponentFile(module.facts.file.path) || [...names.BROWSER_GLOBALS].some((name) => module.facts.globals.has(name))
+  );
 }
 
 function isScriptFile(frame: Frame): boolean {

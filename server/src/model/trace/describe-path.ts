@@ -24,6 +24,7 @@ export function describePath(reference: Reference, entry: Frame): Path {
     return {
       ...strongest,
       ids,
+      isSetting: isSetting(segment),
       rises: risingOf(segment),
       text: parts.map((part, index) => textOf(part, judgements[index]!)).join(''),
     };
@@ -40,14 +41,16 @@ function textOf(part: Value, { kind }: Judgement): string {
   if (part.kind === 'constant') return String(part.value);
   const named = optionsOf(part).find((option) => option.kind === 'opaque');
   if (kind === 'shard') return '{shard}';
+  if (named && isSetting(part)) return `{${named.name}}`;
   if (named?.origin.from === 'auto-id' || named?.origin.from === 'match') return '{id}';
-  return `{${named?.label ?? (named?.origin.from === 'call' ? 'id' : named?.name || 'id')}}`;
+  return `{${named?.shownAs ?? (named?.origin.from === 'call' ? 'id' : named?.name || 'id')}}`;
 }
 
 function judge(part: Value, entry: Frame): Judgement {
   if (part.kind === 'constant') return { kind: 'constant' };
   const actor = actorIn(part) ?? actorOfQuery(part);
-  if (actor) return { kind: 'actor', ...actor };
+  // A name stands in only for a value of which nothing else is known: `const uid = Date.now()` is no user.
+  if (actor && !(actor.byName && findInput(part, isGeneratorOrClock, isDeadEnd))) return { kind: 'actor', ...actor };
   if (part.kind === 'text')
     return part.parts
       .map((one) => judge(one, entry))
@@ -63,18 +66,27 @@ function judge(part: Value, entry: Frame): Judgement {
   if (shards === 'unknown' || (shards !== undefined && shards <= MAX_SHARDS)) {
     return { kind: 'shard', shards: shards === 'unknown' ? undefined : Math.max(1, Math.ceil(shards)) };
   }
-  if (part.kind === 'opaque' && part.module === GLOBAL && chainOf(part).some((link) => link.name === 'env'))
-    return { kind: 'common' };
+  if (isSetting(part)) return { kind: 'common' };
 
   if (risingOf(part) === 'counter') return { kind: 'new' };
 
-  const isDeadEnd = (value: Value): boolean =>
-    value.kind === 'object' || (value.kind === 'opaque' && value.origin.from === 'element') || isAwaitedCall(value);
-  const generator = findInput(part, (value) => isGenerator(value) || isClock(value), isDeadEnd);
+  const generator = findInput(part, isGeneratorOrClock, isDeadEnd);
   if (generator?.kind !== 'opaque' || !('frame' in generator.origin)) return { kind: 'variable' };
   if (isClock(generator) && findInput(part, isCoarsening, isDeadEnd))
     return { kind: onlyFromClock(part) ? 'common' : 'variable' };
   return { kind: runsWithin(generator.origin.frame, entry) ? 'new' : 'own' };
+}
+
+/** An environment variable, or a constant of a package that is not in view. */
+function isSetting(part: Value): boolean {
+  const chain = chainOf(part);
+  const isPlain =
+    chain.length > 0 &&
+    chain.every(({ origin }) => origin.from === 'outside' || (origin.from === 'member' && !origin.key));
+  return (
+    isPlain &&
+    (chain[0]!.module === GLOBAL ? chain.some((link) => link.name === 'env') : chain[0]!.module !== undefined)
+  );
 }
 
 /** A query for the acting user's documents finds only those. */
@@ -98,9 +110,14 @@ function isGenerator(value: Value): boolean {
   );
 }
 
-/** The answer of a service is not a function of what it was sent. */
-function isAwaitedCall(value: Value): boolean {
-  return value.kind === 'opaque' && value.origin.from === 'call' && !!value.origin.call.awaited;
+function isGeneratorOrClock(value: Value): boolean {
+  return isGenerator(value) || isClock(value);
+}
+
+/** An ID that comes out of a record, a list or a service is not a function of what went into it. */
+function isDeadEnd(value: Value): boolean {
+  if (value.kind !== 'opaque') return value.kind === 'object';
+  return value.origin.from === 'element' || (value.origin.from === 'call' && !!value.origin.call.awaited);
 }
 
 function isCoarsening(value: Value): boolean {

@@ -2,66 +2,62 @@ import type { Frame } from '../interpret/frame';
 import { memberOf } from '../interpret/members';
 import type { WriteEffect } from '../interpret/outcome';
 import { findInput, inputsOf } from '../interpret/provenance';
-import {
-  fieldPathOf,
-  identityOf,
-  optionsOf,
-  UNDEFINED,
-  type Property,
-  type Reference,
-  type Value,
-} from '../interpret/values';
+import { fieldPathOf, identityOf, optionsOf, partsOf, UNDEFINED, type Property, type Value } from '../interpret/values';
+import { ARRAY_EDITS, COPYING_CALLS } from '../known-names';
 import { actorIn } from './actor';
+import { operationOf, rewriteOfField, rewriteOfSpread } from './rewrites';
 import { risingOf } from './rising';
-import { isDocumentOf } from './same-document';
-import type { Field, Payload, Rewrite } from './traces';
+import type { Field, Payload } from './traces';
 
 const MAX_DEPTH = 5;
-const ARRAY_EDITS = new Set(['push', 'unshift', 'splice', 'pop', 'shift', 'filter', 'concat', 'map', 'slice']);
+const MAX_FIELDS = 1000;
 
-export function describePayload({ op, args, target }: WriteEffect, frame: Frame): Payload {
+/** `wasRead` is false if nothing on the way reads the collection, which spares the search for old values. */
+export function describePayload({ op, args, target }: WriteEffect, frame: Frame, wasRead: boolean): Payload {
   const [first = UNDEFINED, second = UNDEFINED] = op === 'delete' ? [] : args.slice(0, 2).map((arg) => arg());
   const option = (name: string): Value => (second.kind === 'object' ? memberOf(second, name, frame) : UNDEFINED);
   const merges = op === 'set' && (identityOf(option('merge')) === 'true' || option('mergeFields').kind === 'list');
   const payload: Payload = { fields: [], isOpen: false, merges };
-
-  // An object may be spread into itself.
-  const open = new Set<Value>();
+  // An object may be spread into itself, or reached by many ways.
+  const added = new Map<Value, Set<string>>();
 
   function addObject(value: Value, prefix: string[], source?: Property['source']): void {
-    for (const one of optionsOf(value)) {
-      if (one.kind !== 'object') {
-        if (one.kind !== 'constant') addSpread(one, prefix, source);
-        continue;
-      }
-      if (open.has(one)) continue;
-      open.add(one);
-      for (const property of one.properties) {
-        if (!property.key) addObject(property.value(), prefix, property.source ?? source);
-        else addField(property.key(), property.value(), prefix, property.source);
-      }
+    const places = added.get(value) ?? new Set();
+    if (places.has(prefix.join()) || value.kind === 'constant') return;
+    added.set(value, places.add(prefix.join()));
+    if (value.kind === 'choice') return value.options.forEach((one) => addObject(one, prefix, source));
+    if (value.kind !== 'object' || payload.fields.length > MAX_FIELDS) return addUnseen(value, prefix, source);
+
+    for (const property of value.properties) {
+      const key = property.key?.();
+      const whole = key ? key.kind === 'opaque' && copiedObject(key) : property.value();
+      if (whole) addObject(whole, prefix, property.source ?? source);
+      else addField(key!, property.value(), prefix, property.source);
     }
   }
 
-  function addSpread(value: Value, prefix: string[], source: Property['source']): void {
-    const rewrites = rewriteOf(value, prefix, target);
-    if (rewrites)
-      payload.fields.push({ ...fieldOf(prefix, UNDEFINED, source), rewrites: { ...rewrites, kind: 'map' } });
+  function addUnseen(value: Value, prefix: string[], source: Property['source']): void {
+    const copied = copiedObject(value);
+    if (copied) return addObject(copied, prefix, source);
+    const rewrites = rewriteOfSpread(value, prefix, target);
+    if (rewrites) payload.fields.push({ ...fieldOf(prefix, UNDEFINED, source), rewrites });
     if (!prefix.length) payload.isOpen = true;
   }
 
   function addField(key: Value, value: Value, prefix: string[], source: Property['source']): void {
     // Only at the top of an update is a dot a separator.
     const path = [...prefix, ...(op === 'update' && !prefix.length ? fieldPathOf(key) : [identityOf(key) ?? '{}'])];
-    const isMap = optionsOf(value).every((one) => one.kind === 'object' && one.properties.length);
-    const keyIsActor = [key, ...(key.kind === 'text' ? key.parts : [])].some((part) => actorIn(part));
+    const isMap =
+      path.length < MAX_DEPTH && optionsOf(value).every((one) => one.kind === 'object' && one.properties.length);
     const firstAdded = payload.fields.length;
-    if (isMap && path.length < MAX_DEPTH) addObject(value, path, source);
+    if (isMap) addObject(value, path, source);
     else
       payload.fields.push({
         ...fieldOf(path, value, source),
-        rewrites: value.kind === 'transform' ? undefined : changeOf(value, path, target),
+        rewrites: wasRead ? rewriteOfField(value, path, target, source?.entry.value) : undefined,
       });
+
+    const keyIsActor = partsOf(key).some((part) => actorIn(part));
     for (const field of payload.fields.slice(firstAdded)) {
       field.carriesActor ||= keyIsActor;
       if (op === 'update') field.replaces = field.path.slice(0, path.length);
@@ -79,22 +75,39 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame)
   return payload;
 }
 
+/** The object that a clean-up helper copies, given the copy or one of the keys that it loops over. */
+function copiedObject(value: Value): Value | undefined {
+  const isStep = (one: Value): boolean => {
+    if (one.kind !== 'opaque') return one.kind === 'list' && !one.isExact;
+    const { from } = one.origin;
+    return (
+      from === 'element' ||
+      operationOf(one) === 'other' ||
+      COPYING_CALLS.has(one.name) ||
+      (from === 'member' && /^\d$/.test(one.name))
+    );
+  };
+  return findInput(
+    value,
+    (one) => one !== value && one.kind === 'object' && one.properties.length > 0,
+    (one) => !isStep(one),
+  );
+}
+
 function fieldOf(path: string[], value: Value, source: Property['source']): Field {
-  const transform = optionsOf(value).find((option) => option.kind === 'transform');
-  const elements = optionsOf(value).flatMap((option) => addedElements(option));
+  const options = optionsOf(value);
+  const transform = options.find((option) => option.kind === 'transform');
+  const elements = options.flatMap((option) => addedElements(option));
+  const carried = [value, ...elements, ...elements.flatMap((one) => (one.kind === 'object' ? inputsOf(one) : []))];
   const shown = path.map((part) => part.replace(/\{.*\}/, '{}'));
   return {
     path: shown,
     replaces: shown,
     rises: risingOf(value),
     transform: transform?.name,
-    isAlwaysTransform: optionsOf(value).every(
-      (option) => option.kind === 'transform' && option.name === transform?.name,
-    ),
+    isAlwaysTransform: options.every((option) => option.kind === 'transform' && option.name === transform?.name),
     source: source && { facts: source.frame.module.facts, entry: source.entry },
-    carriesActor: [value, ...elements, ...elements.flatMap((one) => (one.kind === 'object' ? inputsOf(one) : []))].some(
-      (one) => actorIn(one),
-    ),
+    carriesActor: carried.some((one) => actorIn(one)),
     carriesContent: elements.some((element) => element.kind === 'object'),
   };
 }
@@ -103,48 +116,8 @@ function fieldOf(path: string[], value: Value, source: Property['source']): Fiel
 function addedElements(value: Value, depth = 0): Value[] {
   if (value.kind === 'transform') return value.name === 'increment' ? [] : inputsOf(value).flatMap(optionsOf);
   if (value.kind === 'list') return value.items.flatMap((item) => optionsOf(item()));
-  const isEdit = depth < MAX_DEPTH && value.kind === 'opaque' && ARRAY_EDITS.has(operationOf(value));
-  return isEdit
-    ? inputsOf(value)
-        .flatMap(optionsOf)
-        .flatMap((input) => [input, ...addedElements(input, depth + 1)])
-    : [];
-}
-
-/** A value that is the stored one, untouched, changes nothing. */
-function changeOf(value: Value, path: string[], target: Reference): Rewrite | undefined {
-  const changed = optionsOf(value).filter((option) => option.kind !== 'opaque' || option.origin.from !== 'stored');
-  return changed.map((option) => rewriteOf(option, path, target)).find(Boolean);
-}
-
-function rewriteOf(value: Value, path: string[], target: Reference): Rewrite | undefined {
-  const old = findInput(value, (input) => {
-    if (input.kind !== 'opaque' || input.origin.from !== 'stored') return false;
-    const { snapshot, field } = input.origin;
-    return path.every((part, index) => part === field[index]) && isDocumentOf(snapshot, target);
-  });
-  if (old?.kind !== 'opaque' || old.origin.from !== 'stored') return undefined;
-  const { read } = old.origin.snapshot;
-  return {
-    kind: kindOf(value),
-    read: read && { facts: read.frame.module.facts, call: read.call, mode: read.mode },
-    isTransactional: read?.through?.type === 'transaction',
-  };
-}
-
-function kindOf(value: Value): Rewrite['kind'] {
-  if (value.kind === 'list') return 'array';
-  if (value.kind === 'object') return 'map';
-  const operation = operationOf(value);
-  if (ARRAY_EDITS.has(operation)) return 'array';
-  const isArithmetic = (one: Value): boolean => ['+', '-', '*', '/'].includes(operationOf(one));
-  return isArithmetic(value) ||
-    (value.kind === 'opaque' && value.origin.from === 'call' && inputsOf(value).some(isArithmetic))
-    ? 'number'
-    : 'other';
-}
-
-function operationOf(value: Value): string {
-  if (value.kind !== 'opaque') return '';
-  return value.origin.from === 'operation' ? value.origin.operator : value.origin.from === 'call' ? value.name : '';
+  if (depth >= MAX_DEPTH || !ARRAY_EDITS.has(operationOf(value))) return [];
+  return inputsOf(value)
+    .flatMap(optionsOf)
+    .flatMap((input) => [input, ...addedElements(input, depth + 1)]);
 }

@@ -47,5 +47,5 @@ export function mayOverlap(a: Path, b: Path): boolean {
 }
 
 function shapeOf(segment: Segment): string {
-  return segment.kind === 'constant' ? segment.text : segment.text.replace(/\{[^}]*\}/g, '{}');
+  return segment.kind === 'constant' || segment.isSetting ? segment.text : segment.text.replace(/\{[^}]*\}/g, '{}');
 }

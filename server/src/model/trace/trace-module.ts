@@ -1,8 +1,10 @@
 import { areExclusive, throughNames } from '../../facts/navigate';
 import type { Place } from '../../workspace/text';
+import { interpretCall } from '../interpret/calls';
 import { Session } from '../interpret/frame';
 import { resultsOf } from '../interpret/handles';
 import type { ReadEffect } from '../interpret/outcome';
+import { stringOf, type Reference } from '../interpret/values';
 import type { Module, Modules } from '../link/modules';
 import { judgeTransaction } from '../transactions/judge';
 import { describeEntry } from './describe-entry';
@@ -12,8 +14,8 @@ import { describePayload } from './describe-payload';
 import { describeQuery } from './describe-query';
 import { transactionAround } from './describe-transaction';
 import { fanOutOf } from './fan-out';
-import type { Hop, ReadTrace, Site, Trace } from './traces';
-import { positionsFrom, siteOf, visitsDownTo, type Visit } from './visits';
+import type { Hop, Path, ReadTrace, Site, Trace } from './traces';
+import { positionsFrom, siteOf, visitsDownTo, type Position, type Visit } from './visits';
 import { refuel, walkModule, type Walk } from './walk';
 
 export interface ModuleTraces {
@@ -34,9 +36,12 @@ export function tracesOf(module: Module, modules: Modules): ModuleTraces {
 
   const session = new Session(modules);
   const walk = walkModule(module, session);
+  const readCollections = new Set(
+    walk.effects.flatMap(({ effect }) => (effect.kind === 'read' ? [collectionOf(effect.target)] : [])),
+  );
   const traces = walk.effects.filter(isOnTheRightRun).map((found) => {
     refuel(session);
-    return describe(found);
+    return describe(found, readCollections);
   });
   const cutShort = [...walk.cutShort].map((fn) => module.facts.file.place(fn));
   cache.set(module, { traces, cutShort, dependencies: session.dependencies, glimpsed: session.glimpsed });
@@ -53,7 +58,7 @@ function isOnTheRightRun({ at, visit }: Walk['effects'][number]): boolean {
   });
 }
 
-function describe({ effect, at, visit }: Walk['effects'][number]): Trace {
+function describe({ effect, at, visit }: Walk['effects'][number], readCollections: Set<string | undefined>): Trace {
   const visits = visitsDownTo(visit);
   const database = 'target' in effect ? effect.target.database : 'database' in effect ? effect.database : undefined;
   const writer = 'target' in effect ? effect.through : undefined;
@@ -97,8 +102,8 @@ function describe({ effect, at, visit }: Walk['effects'][number]): Trace {
         ...base,
         kind: 'write',
         op: effect.op,
-        path: describePath(effect.target, entryFrame),
-        payload: describePayload(effect, at.frame),
+        path: asOwnIfAlsoMadeHere(describePath(effect.target, entryFrame), at),
+        payload: describePayload(effect, at.frame, readCollections.has(collectionOf(effect.target))),
         through: writer?.type,
         repeats: repeatsOf(passes, effect.target),
         hasPrecondition:
@@ -111,6 +116,20 @@ function describe({ effect, at, visit }: Walk['effects'][number]): Trace {
       };
     }
   }
+}
+
+/** In `id ? doc(list, id) : doc(list)`, the given ID is one that this code made earlier. */
+function asOwnIfAlsoMadeHere(path: Path, { call, frame }: Position): Path {
+  const ids = (interpretCall(call, frame).effects ?? []).flatMap((effect) =>
+    effect.kind === 'write' ? effect.target.segments.slice(-1) : [],
+  );
+  const last = path.segments.at(-1);
+  const isOwn = last?.kind === 'variable' && ids.some((id) => id.kind === 'opaque' && id.origin.from === 'auto-id');
+  return isOwn ? { ...path, segments: path.segments.with(-1, { ...last, kind: 'own' }) } : path;
+}
+
+function collectionOf({ segments, level }: Reference): string | undefined {
+  return stringOf(segments.at(level === 'document' ? -2 : -1));
 }
 
 function arrivalsOf({ callbacks }: ReadEffect, site: Site): ReadTrace['arrivals'] {

@@ -134,6 +134,8 @@ export interface Segment {
   kind: SegmentKind;
   /** The values in it, for telling whether a trigger reuses a key. */
   ids: string[];
+  /** It is a constant whose value is not in view, so its name stands for it. */
+  isSetting?: boolean;
   rises?: Rising;
   /** For a shard, how many there are, if that is known. */
   shards?: number;
@@ -179,7 +181,7 @@ export interface Field {
 }
 
 export interface Rewrite {
-  kind: 'number' | 'array' | 'map' | 'other';
+  kind: 'number' | 'array' | 'map';
   read?: Site & { mode: ReadMode };
   isTransactional: boolean;
 }

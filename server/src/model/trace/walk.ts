@@ -187,7 +187,13 @@ function follow(run: Run, via: Position, outer: Visit): Visit | undefined {
   const since = visits.slice(index + 1);
   const delay = since.find((visit) => visit.how.kind === 'delay');
   if (delay?.how.kind !== 'delay') return isHelperUsedAgain(earlier, since) ? next : undefined;
-  if (earlier.isRearmed || isInCatch(delay.via!.call) || since.some((visit) => visit.how.kind === 'entry'))
+  // With no delay, a timeout only lets a long job yield between its steps.
+  if (
+    delay.how.seconds === 0 ||
+    earlier.isRearmed ||
+    isInCatch(delay.via!.call) ||
+    since.some((visit) => visit.how.kind === 'entry')
+  )
     return undefined;
 
   earlier.rearmedBy = since[0]!.via?.call;

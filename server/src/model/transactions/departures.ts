@@ -1,7 +1,7 @@
 import { append } from '../../facts/builder';
 import type { Call } from '../../facts/terms';
 import type { Model } from '../model';
-import { mayOverlap } from '../trace/paths';
+import { hasKnownCollections, mayOverlap } from '../trace/paths';
 import type { Trace, WriteTrace } from '../trace/traces';
 
 /** A call in a transaction's callback that does something without the transaction. */
@@ -19,7 +19,19 @@ export function departuresOf({ writeTraces, reads, commits, outsideCalls, transa
   for (const trace of [...outsideCalls, ...direct, ...commits, ...nested]) {
     if (trace.transaction) append(byCall, trace.transaction.leftAt.call, trace);
   }
-  return [...byCall].flatMap(([call, traces]) => classify(call, traces, writeTraces));
+  const departures = [...byCall].flatMap(([call, traces]) => classify(call, traces, writeTraces));
+  // A helper with a side effect that the callback calls again and again is one fault.
+  const isRepeat = ({ kind, traces: [first] }: Departure, index: number): boolean =>
+    kind === 'side-effect' &&
+    departures
+      .slice(0, index)
+      .some(
+        ({ traces: [other] }) =>
+          other!.transaction!.call === first!.transaction!.call &&
+          other!.site.call === first!.site.call &&
+          other!.transaction!.leftAt.call.name === first!.transaction!.leftAt.call.name,
+      );
+  return departures.filter((departure, index) => !isRepeat(departure, index));
 }
 
 /** The writes that a transaction makes to a document which it reads without the transaction. */
@@ -29,8 +41,8 @@ export function writesAfterEscape(read: Trace, writeTraces: WriteTrace[]): Write
     : writeTraces.filter(
         (write) =>
           write.transaction?.call === read.transaction?.call &&
-          !write.path.unknown &&
-          !read.path.unknown &&
+          hasKnownCollections(write.path) &&
+          hasKnownCollections(read.path) &&
           mayOverlap(write.path, read.path),
       );
 }
@@ -40,7 +52,10 @@ function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[]): Depar
   // A helper that makes new documents, such as notifications, makes them again on every retry.
   const repeats = (trace: Trace): boolean =>
     trace.kind === 'outside' || (isInHelper && trace.kind === 'write' && trace.path.segments.at(-1)?.kind === 'new');
-  if (traces.some(repeats)) return [{ kind: 'side-effect', traces: traces.filter(repeats) }];
+  if (traces.some(repeats))
+    return [
+      { kind: 'side-effect', traces: traces.filter(repeats).sort((a, b) => Number(isWait(a)) - Number(isWait(b))) },
+    ];
 
   const matters = (trace: Trace): boolean => {
     if (trace.kind !== 'read') return true;
@@ -49,4 +64,8 @@ function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[]): Depar
     return !isInHelper || writesAfterEscape(trace, writeTraces).length > 0;
   };
   return traces.some(matters) ? [{ kind: 'escape', traces: traces.filter(matters) }] : [];
+}
+
+function isWait(trace: Trace): boolean {
+  return trace.kind === 'outside' && trace.service === 'setTimeout';
 }

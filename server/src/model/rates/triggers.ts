@@ -1,0 +1,132 @@
+import { append } from '../../facts/builder';
+import type { Change } from '../interpret/outcome';
+import type { WriteOp } from '../sdk';
+import type { Linked } from '../trace/link-traces';
+import { collectionId, documentText, hasKnownCollections, mayOverlap, pathKey } from '../trace/paths';
+import { placeOf, type Path, type Segment, type WriteTrace } from '../trace/traces';
+import { counted, product, rateText, weakest, type Factor } from './factors';
+import type { Flow } from './flows';
+import type { Inheritance, Sharing } from './sharing';
+import { sumOnce } from './sum';
+
+/** The writes of one kind that start a trigger or a listener. `source` stands for them all. */
+export interface Inflow {
+  source: Flow;
+  factor: Factor;
+}
+
+type Write = Linked<WriteTrace>;
+
+const CHANGES: Record<WriteOp, readonly Change[]> = {
+  add: ['create'],
+  create: ['create'],
+  set: ['create', 'update'],
+  update: ['update'],
+  delete: ['delete'],
+};
+const UNSEEN: Sharing = { kind: 'single', base: 'single', why: 'nothing suggests many writers' };
+
+/** Whether a write starts the triggers or listeners of a path. */
+export function starts(source: WriteTrace, watches: Path, on: readonly Change[]): boolean {
+  const changes =
+    source.op === 'set' && source.path.segments.at(-1)?.kind === 'new' ? CHANGES.create : CHANGES[source.op];
+  return (
+    !watches.unknown &&
+    changes.some((change) => on.includes(change)) &&
+    mayOverlap(source.path, watches) &&
+    hasKnownCollections(source.path)
+  );
+}
+
+/**
+ * For a write that inherits its rate, the writes that start it; one array for all that watch the same thing.
+ * A source that the watcher itself sets off is left out, or a cycle would feed on itself.
+ */
+export function sourcesAmong(writes: Write[]): (write: Write) => Write[] | undefined {
+  const byCollection = new Map<string | undefined, Write[]>();
+  for (const write of writes) append(byCollection, collectionId(write.trace.path), write);
+
+  const keys = new Map(writes.map((write) => [write, watchKey(write)]));
+  const starters = new Map<string, Write[]>();
+  for (const [{ trace }, key] of keys) {
+    const { watches, pace } = trace.route.entry;
+    if (!key || starters.has(key) || !watches || !('on' in pace)) continue;
+    const candidates = collectionId(watches) === undefined ? writes : (byCollection.get(collectionId(watches)) ?? []);
+    starters.set(
+      key,
+      candidates.filter((source) => starts(source.trace, watches, pace.on)),
+    );
+  }
+
+  const upstream = new Map([...starters.keys()].map((key) => [key, new Set([key])]));
+  for (const found of upstream.values())
+    for (const key of found)
+      for (const source of starters.get(key)!) if (keys.get(source)) found.add(keys.get(source)!);
+  const acyclic = new Map(
+    [...starters].map(([key, sources]) => [
+      key,
+      sources.filter((source) => !upstream.get(keys.get(source) ?? '')?.has(key)),
+    ]),
+  );
+  return (write) => acyclic.get(keys.get(write) ?? '');
+}
+
+export function inflowsOf(sources: Flow[], watches: Path): Inflow[] {
+  const groups = new Map<string, Flow[]>();
+  for (const source of sources.filter((one) => product(one.runs.factors) !== undefined)) {
+    append(
+      groups,
+      [source.runs.per, source.sharing.base, ...segmentsOf(source).map((segment) => segment.kind)].join(),
+      source,
+    );
+  }
+  return [...groups.values()].map((group) => {
+    const source = group[0]!;
+    const value = sumOnce(group, (one) => product(one.runs.factors));
+    const calls = new Set(group.map((one) => one.linked.trace.site.call)).size;
+    const factors = group.flatMap((one) => one.runs.factors);
+    const factor: Factor = {
+      value,
+      text: `${rateText(value)}${source.runs.per === 'user' ? ' per user' : ''} to ${documentText(watches)}, from ${counted(calls, 'call')}`,
+      basis: weakest(factors.map((one) => one.basis)),
+      place: placeOf(source.linked.trace.site),
+      isLowerBound: factors.some((one) => one.isLowerBound),
+    };
+    return { source, factor };
+  });
+}
+
+/** What the write of a trigger or a listener takes over from the write that starts it, if that is in view. */
+export function inheritanceOf({ path, route }: WriteTrace, source?: Flow): Inheritance {
+  const watches = route.entry.watches!;
+  const keyIndex = ({ ids }: Segment): number =>
+    watches.segments.findIndex((watched) => watched.ids.some((id) => ids.includes(id)));
+  const segments = path.segments.map((segment): Segment => {
+    const original = source && segment.kind !== 'new' ? segmentsOf(source)[keyIndex(segment)] : undefined;
+    // What a source knows of the acting user outranks the name of a wildcard, either way.
+    if (!original || original.kind === 'shard') return segment;
+    return { ...segment, kind: original.kind === 'constant' ? 'common' : original.kind, byName: original.byName };
+  });
+  const reusesKey =
+    path.segments.some((segment) => keyIndex(segment) === watches.segments.length - 1) ||
+    (pathKey(path) === pathKey(watches) && !watches.segments.at(-1)?.ids.length);
+  return { segments, kept: reusesKey ? (source?.sharing ?? UNSEEN) : undefined };
+}
+
+/** A write that runs only when something particular changes is counted like a click, and inherits nothing. */
+export function isOccasional({ route: { entry }, path }: WriteTrace): boolean {
+  const { guard, watches } = entry;
+  // A guarded write to the watched document itself has to be rare, or it would never stop.
+  return guard?.kind === 'changed' || (!!watches && guard?.kind === 'stored' && pathKey(path) === pathKey(watches));
+}
+
+function watchKey({ trace, directive }: Write): string | undefined {
+  const { watches, pace } = trace.route.entry;
+  return watches && 'on' in pace && !directive && !isOccasional(trace)
+    ? `${pace.on.join()} ${documentText(watches)} ${watches.database}`
+    : undefined;
+}
+
+function segmentsOf({ runs, linked }: Flow): Segment[] {
+  return runs.inheritance?.segments ?? linked.trace.path.segments;
+}

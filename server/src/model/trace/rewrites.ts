@@ -1,0 +1,68 @@
+import { dependentsOf } from '../../facts/navigate';
+import type { Term } from '../../facts/terms';
+import { findInput, inputsOf } from '../interpret/provenance';
+import { optionsOf, type Origin, type Reference, type Value } from '../interpret/values';
+import { ARRAY_EDITS } from '../known-names';
+import { isDocumentOf } from './same-document';
+import type { Rewrite } from './traces';
+
+type Stored = Extract<Origin, { from: 'stored' }>;
+
+/** Whether a field's new value is computed from its old one. `term` is the value as written, if it has one. */
+export function rewriteOfField(value: Value, path: string[], target: Reference, term?: Term): Rewrite | undefined {
+  const isOld = (input: Value): boolean => {
+    const stored = storedOrigin(input);
+    return (
+      !!stored && path.every((part, index) => part === stored.field[index]) && isDocumentOf(stored.snapshot, target)
+    );
+  };
+  for (const option of optionsOf(value)) {
+    // The stored value itself changes nothing, unless one of its items was changed in place.
+    const kind = storedOrigin(option) ? (term && isChangedInPlace(term) ? 'array' : undefined) : kindOf(option);
+    const old = kind && findInput(option, isOld);
+    if (old) return rewrite(kind, storedOrigin(old)!);
+  }
+  return undefined;
+}
+
+/** Whether a spread puts back the map, or the whole document, that it goes into. */
+export function rewriteOfSpread(value: Value, path: string[], target: Reference): Rewrite | undefined {
+  const stored = storedOrigin(value);
+  return stored && stored.field.join('\0') === path.join('\0') && isDocumentOf(stored.snapshot, target)
+    ? rewrite('map', stored)
+    : undefined;
+}
+
+/** The operator, or the name of the call, that made a value. */
+export function operationOf(value: Value): string {
+  if (value.kind !== 'opaque') return '';
+  return value.origin.from === 'operation' ? value.origin.operator : value.origin.from === 'call' ? value.name : '';
+}
+
+function storedOrigin(value: Value): Stored | undefined {
+  return value.kind === 'opaque' && value.origin.from === 'stored' ? value.origin : undefined;
+}
+
+function rewrite(kind: Rewrite['kind'], { snapshot: { read } }: Stored): Rewrite {
+  return {
+    kind,
+    read: read && { facts: read.frame.module.facts, call: read.call, mode: read.mode },
+    isTransactional: read?.through?.type === 'transaction',
+  };
+}
+
+function kindOf(value: Value): Rewrite['kind'] | undefined {
+  if (value.kind === 'list' || ARRAY_EDITS.has(operationOf(value))) return 'array';
+  if (value.kind === 'object') return 'map';
+  const isArithmetic = (one: Value): boolean => ['+', '-', '*', '/'].includes(operationOf(one));
+  const isRounded = value.kind === 'opaque' && value.origin.from === 'call' && inputsOf(value).some(isArithmetic);
+  return isArithmetic(value) || isRounded ? 'number' : undefined;
+}
+
+function isChangedInPlace(term: Term): boolean {
+  const earlier = term.kind === 'name' ? (term.variable?.references.filter((use) => use.end <= term.start) ?? []) : [];
+  const dependents = dependentsOf(earlier);
+  return [...dependents].some(
+    (one) => one.kind === 'definition' && one.end <= term.start && !!one.target && dependents.has(one.target.object),
+  );
+}
