@@ -14,7 +14,10 @@ import type {
 } from './terms';
 
 type Fields<T extends Term> = Omit<T, keyof TermBase>;
-type Collected = Pick<FileFacts, 'exports' | 'starExports' | 'modules' | 'members' | 'globals' | 'calls' | 'variables'>;
+type Collected = Pick<
+  FileFacts,
+  'exports' | 'starExports' | 'modules' | 'members' | 'globals' | 'calls' | 'variables' | 'typed'
+>;
 
 const VALUE_OR_IMPORT = ts.SymbolFlags.Value | ts.SymbolFlags.ExportValue | ts.SymbolFlags.Alias;
 
@@ -30,6 +33,7 @@ export class Builder {
     globals: new Map(),
     calls: [],
     variables: [],
+    typed: [],
   };
   owner: FunctionTerm;
   enclosure: Enclosure | undefined;

@@ -37,7 +37,13 @@ export function noteMutation(builder: Builder, call: Call): void {
   if (call.callee.kind !== 'member') return;
   const { object } = call.callee;
   const isAssign = call.name === 'assign' && object.kind === 'name' && object.name === 'Object';
-  const changed = isAssign ? call.args[0] : MUTATING_METHODS.has(call.name ?? '') ? object : undefined;
+  const made = object.kind === 'name' && object.variable?.definitions[0]?.value;
+  const isInsert =
+    (call.name === 'set' || call.name === 'add') &&
+    !!made &&
+    made.kind === 'call' &&
+    (made.name === 'Map' || made.name === 'Set');
+  const changed = isAssign ? call.args[0] : isInsert || MUTATING_METHODS.has(call.name ?? '') ? object : undefined;
   if (changed) rootVariable(builder, changed)?.mutations.push(call);
 }
 

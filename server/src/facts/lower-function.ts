@@ -3,7 +3,7 @@ import type { Builder } from './builder';
 import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerCall, lowerExpression, writtenName } from './lower-expression';
 import { lowerStatements, returnStep } from './lower-statement';
-import type { Call, ClassTerm, FunctionTerm, Member, Name, Parameter, Term } from './terms';
+import type { Call, ClassTerm, Definition, FunctionTerm, Member, Name, Parameter, Term } from './terms';
 
 export function lowerFunction(
   builder: Builder,
@@ -44,7 +44,7 @@ export function lowerClass(
     const memberName = member.name && writtenName(member.name);
     const define = (value: Term, type?: ts.TypeNode): void => {
       const definition = builder.define(builder.span(member), builder.memberVariable(term, memberName ?? ''), value);
-      definition.type = lowerType(builder, type);
+      declareType(builder, definition, type);
       definition.parent = term;
     };
     if (ts.isConstructorDeclaration(member) && member.body) {
@@ -65,8 +65,13 @@ export function lowerClass(
   return term;
 }
 
+export function declareType(builder: Builder, definition: Definition, node: ts.TypeNode | undefined): void {
+  definition.type = lowerType(builder, node);
+  if (definition.type) builder.collected.typed.push(definition);
+}
+
 /** The name that a type refers to, as a term that is not a use of that name. */
-export function lowerType(builder: Builder, node: ts.TypeNode | undefined): Term | undefined {
+function lowerType(builder: Builder, node: ts.TypeNode | undefined): Term | undefined {
   if (!node) return undefined;
   if (ts.isUnionTypeNode(node)) return lowerType(builder, node.types.find(ts.isTypeReferenceNode));
   if (!ts.isTypeReferenceNode(node)) return undefined;
@@ -100,7 +105,7 @@ function lowerSignatureAndBody(builder: Builder, node: ts.FunctionLikeDeclaratio
       parameter.name,
       withDefault(builder, passed, parameter.initializer),
     )[0]!;
-    definition.type = lowerType(builder, parameter.type);
+    declareType(builder, definition, parameter.type);
     if (builder.thisClass && ts.isParameterPropertyDeclaration(parameter, node)) {
       builder.define(
         span,

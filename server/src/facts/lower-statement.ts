@@ -2,7 +2,7 @@ import ts from 'typescript';
 import type { Builder } from './builder';
 import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerExpression, writtenName } from './lower-expression';
-import { hasModifier, lowerClass, lowerFunction, lowerType } from './lower-function';
+import { declareType, hasModifier, lowerClass, lowerFunction } from './lower-function';
 import { lowerModuleStatement } from './lower-module';
 import type { Branch, Decision, Definition, Element, Loop, ObjectTerm, Parameter, Step, Term } from './terms';
 
@@ -83,7 +83,7 @@ function lowerVariables(builder: Builder, list: ts.VariableDeclarationList, give
         )
       : (given ?? (initializer ? lowerExpression(builder, initializer, text) : absent()));
     const definitions = lowerBinding(builder, span, name, value);
-    definitions[0]!.type = lowerType(builder, declaration.type);
+    declareType(builder, definitions[0]!, declaration.type);
     return definitions;
   });
 }

@@ -17,6 +17,8 @@ export interface FileFacts {
   globals: Map<string, Name[]>;
   calls: Call[];
   variables: Variable[];
+  /** The definitions that have a declared type. */
+  typed: Definition[];
   directives: Directives;
   syntaxError?: { span: Span; message: string };
 }

@@ -131,6 +131,8 @@ export const LOADING_CALLS = /^(fetch|axios|readFile(Sync)?|readJson(Sync)?|pars
 export const LIST_KEEPING_CALLS = words(
   'keys values entries from Set Map uniq uniqBy compact flatten flatMap sortBy orderBy chunk map',
 );
+/** Library functions that give back the items of their first argument, or for `chunk`, lists of them. */
+export const LIST_HELPERS = words('chunk compact uniq uniqBy sortBy orderBy shuffle');
 export const EQUALITY_FILTERS = words('== in array-contains array-contains-any');
 export const ARRAY_EDITS = words('push unshift splice pop shift filter concat map slice');
 /** Calls on the way from an object to a cleaned copy of it. */

@@ -100,6 +100,9 @@ export function sdkOfModule(specifier: string, style: Sdk['style']): Sdk | undef
   return matches.find((sdk) => sdk.style === style) ?? matches[0];
 }
 
+/** Pages without a bundler hand the SDK's functions from script to script on `window`. */
+export const SDK_ON_WINDOW = sdkOfModule('firebase/firestore', 'functions')!;
+
 export function sdkOfGlobal(name: string): Sdk | undefined {
   return GLOBALS.get(name);
 }
@@ -215,7 +218,11 @@ export const HANDLE_NAMES = [
   ...TRIGGER_NAMES,
 ].filter((name) => !WRITE_NAMES.includes(name) && name !== 'query');
 
+/** What these give is plain data, however it was reached. */
+export const DATA_MEMBERS = new Set('data exists size empty length id'.split(' '));
+
 /** Text that a file must have to be looked at for its own sake. */
-export const FIRESTORE_TEXT = /firestore|\.(?:collection|collectiongroup|doc)\s*[(<]/i;
+export const FIRESTORE_TEXT =
+  /firestore|\.(?:collection|collectiongroup|doc)\s*[(<]|\b(?:set|update|add|delete)doc\s*\(/i;
 export const FIREBASE_TEXT = /firestore|firebase/i;
 export const WRITE_METHOD_TEXT = /\.(?:set|update|add|create|delete)\s*\(/;

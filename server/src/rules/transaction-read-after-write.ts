@@ -14,12 +14,24 @@ export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFi
     );
 
   const late = reads.filter((read) => read.through === 'transaction' && writeBefore(read));
-  return findingsAt('transaction-read-after-write', late, (traces) => ({
-    severity: 'error',
-    message:
-      'This read comes after a write in the same transaction, and Firestore throws when that happens. Do all the reads first, then the writes.',
-    related: [...enclosingTransactions(traces), relatedAt(writeBefore(traces[0])!.site, 'The earlier write')],
-  }));
+  return findingsAt('transaction-read-after-write', late, (traces) => {
+    const write = writeBefore(traces[0])!;
+    const isCertain = !dependsOnAnotherCondition(write.transaction!.calls, traces[0].transaction!.calls);
+    return {
+      severity: isCertain ? 'error' : 'warning',
+      message: `This read ${isCertain ? 'comes' : 'can come'} after a write in the same transaction, and Firestore throws when that happens. Do all the reads first, then the writes.`,
+      related: [...enclosingTransactions(traces), relatedAt(write.site, 'The earlier write')],
+    };
+  });
+}
+
+/** In `if (a) write; if (b) read`, the two may never run together. */
+function dependsOnAnotherCondition(write: Site[], read: Site[]): boolean {
+  const parting = write.findIndex((site, index) => site.call !== read[index]?.call);
+  const [written, later] = [write, read].map((sites) =>
+    enclosuresOf(sites[parting]!.call).filter((one) => one.kind === 'branch' && one.decision.form !== 'try'),
+  );
+  return written!.some((one) => !later!.includes(one)) && later!.some((one) => !written!.includes(one));
 }
 
 /** Both routes start in the callback. They are compared in the last function that they share. */

@@ -5,6 +5,7 @@ import { elementOf, memberOf } from './members';
 import { gives, type Invocation, type Outcome } from './outcome';
 import { chainOf } from './provenance';
 import { read } from './reads';
+import { databaseOnWindow } from './untraced-calls';
 import { childOf } from './references';
 import {
   choice,
@@ -33,7 +34,7 @@ export function callSdkFunction(callee: Opaque, invocation: Invocation): Outcome
   const { name } = callee;
   const { args, terms, call } = invocation;
   const isChained = name === 'firestore' || name === '' || chainOf(callee).some((link) => link.name === 'FieldValue');
-  const database = databaseFrom(callee, isChained ? 'chained' : 'functions');
+  const database = databaseFrom(callee, isChained ? 'chained' : 'functions') ?? databaseOnWindow(callee, invocation);
   if (!database) return undefined;
 
   if (DATABASE_MAKERS.has(name) || (name === '' && /firestore/.test(callee.id))) {

@@ -1,9 +1,11 @@
 import { hasStarExport } from '../../facts/specifiers';
-import type { Call, FunctionTerm, Term } from '../../facts/terms';
+import type { Call, FunctionTerm, Term, Variable } from '../../facts/terms';
 import type { TextFile } from '../../workspace/text';
 import type { Module, Modules } from '../link/modules';
 import type { Outcome } from './outcome';
 import type { Closure, Lazy, Value } from './values';
+
+const FUEL_PER_CALL = 200;
 
 /** One run of one function. */
 export interface Frame {
@@ -18,7 +20,7 @@ export interface Frame {
   args?: Lazy[];
   self?: Value;
   depth: number;
-  values: Map<Term, Value>;
+  values: Map<Term | Variable, Value>;
   outcomes: Map<Call, Outcome>;
   /** Runs of nested functions that stand in when their variables are needed from outside. */
   standIns?: Map<FunctionTerm, Frame>;
@@ -30,7 +32,7 @@ export class Session {
   readonly dependencies = new Map<string, Module | undefined>();
   /** Files whose text alone was looked at. */
   readonly glimpsed = new Map<string, TextFile | undefined>();
-  /** Counts down with each function evaluated for its result, and is topped up for each call that is walked. */
+  /** Counts down with each function evaluated for its result. */
   fuel = 0;
   private readonly frames = new Map<Module, Frame>();
 
@@ -54,6 +56,11 @@ export class Session {
     return !path || (file && (file.text.includes(name) || hasStarExport(file)))
       ? this.import(specifier, importer)
       : undefined;
+  }
+
+  /** Each call that is walked or described may evaluate so many functions, which bounds the work. */
+  refuel(): void {
+    this.fuel = FUEL_PER_CALL;
   }
 
   glimpse(path: string): TextFile | undefined {

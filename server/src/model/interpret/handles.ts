@@ -128,6 +128,8 @@ function memberOfReference(reference: Reference, name: string): Value | undefine
 }
 
 function splitAtSlashes(path: Value): Value[] {
+  // An ID that is empty is one that has not been set yet.
+  if (stringOf(path) === '') return [opaque('id')];
   const segments: Value[][] = [[]];
   for (const part of partsOf(path)) {
     const [first, ...rest] = stringOf(part)?.split('/') ?? [];

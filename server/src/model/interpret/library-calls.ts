@@ -18,6 +18,7 @@ import {
   listOf,
   objectOf,
   once,
+  onceAcyclic,
   opaque,
   optionsOf,
   stringOf,
@@ -142,6 +143,26 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
   if (name === 'useState')
     return gives({ kind: 'list', isExact: true, items: [once(() => stateOf(call, frame, first)), result] });
   if (callee.id === '.Object.assign') return gives({ kind: 'object', properties: args.map((value) => ({ value })) });
+  if ((callee.id === '.Map' || callee.id === '.Set') && !args.length)
+    return gives({ kind: 'list', items: [], isExact: false, isCollection: true });
+  if (
+    names.LIST_HELPERS.has(name) &&
+    callee.module !== GLOBAL &&
+    call.args[0] &&
+    mayMatter(call.args[0], frame) &&
+    first().kind === 'list'
+  ) {
+    return {
+      value: once(() =>
+        name === 'chunk'
+          ? listOf(
+              once(() => ({ kind: 'list', items: [() => elementOf(first())], isExact: false })),
+              first(),
+            )
+          : listOf(() => elementOf(first()), first()),
+      ),
+    };
+  }
   if (callee.id === '.Array.from' && args.length === 1) return { value: first };
   if (callee.id === '.String') return { value: once(() => (first().kind === 'constant' ? text([first()]) : result())) };
   return undefined;
@@ -180,13 +201,13 @@ function callFunctionMethod(closure: Closure, name: string, invocation: Invocati
 
 function callListMethod(list: Value, name: string, invocation: Invocation): Outcome | undefined {
   const { call, frame, args } = invocation;
-  const item = once(() => elementOf(list));
+  const item = onceAcyclic(() => elementOf(list));
   const isEach = names.EACH_METHODS.has(name) && args.length > 0;
   const itemArgs = withOpenRest(
     name === 'reduce' ? [once(() => opaque('')), item] : [item, once(() => opaque('index', { from: 'element', list }))],
   );
   const runs = once(() => (isEach ? runsOf(args[0], itemArgs, { kind: 'each', list }, invocation) : []));
-  const mapped = once(() => choice(runs().map((run) => resultOf(run.frame))));
+  const mapped = onceAcyclic(() => choice(runs().map((run) => resultOf(run.frame))));
   const callee = opaque(name, { from: 'member', object: list });
   const derived = once(() => opaque(name, { from: 'call', callee, args, call, frame }));
 
@@ -202,9 +223,10 @@ function callListMethod(list: Value, name: string, invocation: Invocation): Outc
       ),
     };
   if (list.kind === 'opaque') return isEach ? { runs, value: derived } : undefined;
-  if (names.ONE_ITEM_METHODS.has(name)) return { runs, value: item };
+  if (names.ONE_ITEM_METHODS.has(name) || (name === 'get' && list.kind === 'list' && list.isCollection))
+    return { runs, value: item };
   if (names.SAME_ITEMS_METHODS.has(name)) {
-    const each = once(() =>
+    const each = onceAcyclic(() =>
       choice(
         [item(), ...(name === 'concat' ? args.map((arg) => arg()) : [])]
           .flatMap(optionsOf)

@@ -1,7 +1,7 @@
 import type { FileFacts } from '../../facts/terms';
 import { memoized } from '../../workspace/memo';
 import { COMMIT_METHODS, LOOK_ALIKE_GLOBALS, LOOK_ALIKE_MODULES } from '../known-names';
-import { sdkOfModule, WRITE_METHODS } from '../sdk';
+import { CONSTRAINTS, METHOD_OF_FUNCTION, SDK_ON_WINDOW, sdkOfModule, TRANSFORMS, WRITE_METHODS } from '../sdk';
 import { ancestry } from './classes';
 import { mayMatter } from './relevance';
 import { callHandleMethod } from './firestore-calls';
@@ -9,6 +9,8 @@ import { unknownReference } from './handles';
 import { gives, type Invocation, type Outcome } from './outcome';
 import { chainOf } from './provenance';
 import {
+  GLOBAL,
+  isHandle,
   optionsOf,
   partsOf,
   stringOf,
@@ -65,6 +67,25 @@ export function callByShape(receiver: Opaque, name: string, invocation: Invocati
   return fileSdk && receiver.name === 'ref' && receiver.origin.from === 'member' && name !== 'add'
     ? asHandle(unknownReference(database, 'document', label, receiver))
     : undefined;
+}
+
+/** `doc(db, 'a', id)` and `updateDoc(reference, ...)` as globals, or as properties of one. */
+export function databaseOnWindow({ module, name, origin }: Opaque, { args, frame }: Invocation): Database | undefined {
+  if (
+    module !== GLOBAL ||
+    origin.from === 'call' ||
+    !(METHOD_OF_FUNCTION.has(name) || TRANSFORMS.has(name) || CONSTRAINTS.has(name))
+  )
+    return undefined;
+  const { members, globals } = frame.module.facts;
+  const usesFunctions = ['setDoc', 'updateDoc', 'addDoc', 'getDoc', 'getDocs'].some(
+    (one) => members.has(one) || globals.has(one),
+  );
+  const isBuilder = name === 'doc' || name === 'collection';
+  const fits = isBuilder
+    ? args.length > 1 || isHandle(args[0]?.() ?? UNDEFINED)
+    : !/Docs?$/.test(name) || isHandle(args[0]?.() ?? UNDEFINED);
+  return usesFunctions && fits && name !== 'delete' ? { kind: 'database', sdk: SDK_ON_WINDOW } : undefined;
 }
 
 /** A home-made batch queues its writes out of sight, so the call that hands it a reference stands for the write. */

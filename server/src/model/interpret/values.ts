@@ -90,6 +90,8 @@ export interface ListValue {
   isExact: boolean;
   /** What it was made from, for its size. */
   from?: Value[];
+  /** A `Map` or a `Set`, of which only the values are followed. */
+  isCollection?: boolean;
 }
 
 export interface Closure {
@@ -213,11 +215,17 @@ export function listOf(item: Lazy, from: Value): ListValue {
 /** One of several values. `null`, `undefined` and `''` stand for "not set yet", so they give way to any other. */
 export function choice(values: Value[]): Value {
   if (values.length === 1) return values[0]!;
-  const all = values.flatMap(optionsOf);
-  const set = all.filter((value) => value.kind !== 'constant' || (value.value ?? '') !== '');
-  const options = set.filter((value, index) => set.findIndex((other) => isSame(other, value)) === index);
-  if (options.length > MAX_OPTIONS) return computed('choice', options.slice(0, MAX_OPTIONS));
-  return options.length > 1 ? { kind: 'choice', options } : (options[0] ?? all[0] ?? UNDEFINED);
+  const options: Value[] = [];
+  let unset: Value | undefined;
+  for (const value of values) {
+    for (const option of optionsOf(value)) {
+      if (option.kind === 'constant' && (option.value ?? '') === '') unset ??= option;
+      else if (options.length <= MAX_OPTIONS && !options.some((other) => isSame(other, option))) options.push(option);
+    }
+  }
+  // A query that is built up by many conditions is still that collection's query.
+  if (options.length > MAX_OPTIONS && !options.every(isHandle)) return computed('choice', options);
+  return options.length > 1 ? { kind: 'choice', options } : (options[0] ?? unset ?? UNDEFINED);
 }
 
 export function optionsOf(value: Value): Value[] {
@@ -229,6 +237,7 @@ export function text(parts: Value[]): Value {
   for (const part of parts.flatMap((one) => (one.kind === 'text' ? one.parts : [one]))) {
     const last = flat.at(-1);
     if (part.kind !== 'constant') flat.push(part);
+    else if (part.value === undefined || part.value === null) flat.push(opaque(''));
     else if (last?.kind === 'constant') flat[flat.length - 1] = constant(`${last.value}${part.value}`);
     else if (part.value !== '') flat.push(constant(String(part.value)));
   }
@@ -256,6 +265,7 @@ export function fieldPathOf(key: Value): string[] {
 
 export function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
+  if (a.kind === 'opaque' || b.kind === 'opaque') return a.kind === 'opaque' && b.kind === 'opaque' && a.id === b.id;
   if (a.kind === 'reference' && b.kind === 'reference') return isSameDocument(a, b) && a.level === 'document';
   return a.kind !== 'choice' && identityOf(a) !== undefined && identityOf(a) === identityOf(b);
 }
@@ -285,4 +295,16 @@ export function isHandle(value: Value): value is Handle {
 export function once<T>(compute: () => T): Lazy<T> {
   let result: { value: T } | undefined;
   return () => (result ??= { value: compute() }).value;
+}
+
+/** Like `once`, for a value that may turn out to need itself. It then sees an unknown. */
+export function onceAcyclic(compute: Lazy): Lazy {
+  let result: Value | undefined;
+  return () => {
+    if (!result) {
+      result = opaque('');
+      result = compute();
+    }
+    return result;
+  };
 }

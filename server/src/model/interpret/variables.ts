@@ -5,12 +5,32 @@ import { openFrame } from './classes';
 import { evaluate, evaluateList, lazily } from './evaluate';
 import { scopesOf, type Frame } from './frame';
 import { memberAt } from './members';
-import { choice, computed, constant, opaque, type Lazy, type Opaque, type Value } from './values';
+import { choice, computed, constant, onceAcyclic, opaque, type Lazy, type Opaque, type Value } from './values';
 
 const VAGUE_NAME = /^(id|key|docId|documentId|name|value|.)$/;
 
 /** The value of a variable where `use` reads it, or anywhere if there is no `use`. */
 export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): Value {
+  const isChangedHere = (change: Term): boolean => change.owner === use?.owner;
+  if (
+    variable.isMember ||
+    variable.owner === use?.owner ||
+    variable.definitions.some(isChangedHere) ||
+    variable.mutations.some(isChangedHere)
+  ) {
+    return valueAt(variable, frame, use);
+  }
+  // Seen from a function that does not change it, a variable is the same everywhere.
+  const home = frameFor(variable.owner, frame);
+  let value = home.values.get(variable);
+  if (!value) {
+    home.values.set(variable, opaque(variable.name));
+    home.values.set(variable, (value = valueAt(variable, home, undefined)));
+  }
+  return value;
+}
+
+function valueAt(variable: Variable, frame: Frame, use: Term | undefined): Value {
   const definitions = reachingDefinitions(variable, use);
   const values = (): Value[] =>
     definitions.map((definition) => evaluate(definition, frameFor(definition.owner, frame)));
@@ -86,7 +106,9 @@ function isCounting(definition: Definition, use: Term | undefined): boolean {
       ? term.variable === variable
       : term.kind === 'member' && term.object.kind === 'this' && term.name === variable.name,
   );
-  return readsItself && (!!loopAround(definition) || definition.owner !== variable.owner || !use);
+  return (
+    readsItself && (!!loopAround(definition) || definition.owner !== variable.owner || (!use && !!variable.isMember))
+  );
 }
 
 function counterOf(variable: Variable, definition: Definition, frame: Frame, inputs: Lazy<Value[]>): Value {
@@ -121,6 +143,8 @@ function isChangeable(value: Value): boolean {
 
 function mutated(value: Value, variable: Variable, mutation: Definition | Call, frame: Lazy<Frame>): Value {
   const isAssign = mutation.kind === 'call' && mutation.name === 'assign';
+  const isInsert = mutation.kind === 'call' && (mutation.name === 'set' || mutation.name === 'add');
+  if (isInsert && (value.kind !== 'list' || !value.isCollection)) return value;
   const target =
     mutation.kind === 'definition' ? mutation.target! : isAssign ? mutation.args[0]! : receiverOf(mutation)!;
 
@@ -143,10 +167,10 @@ function mutated(value: Value, variable: Variable, mutation: Definition | Call, 
           value: part,
         })),
       };
-    const added = evaluateList(mutation.args.slice(mutation.name === 'splice' ? 2 : 0), frame());
+    const added = evaluateList(mutation.args.slice(mutation.name === 'splice' ? 2 : isInsert ? -1 : 0), frame());
     if (old.kind === 'list')
       return {
-        kind: 'list',
+        ...old,
         items: [...old.items, ...added.items],
         isExact: false,
         from: [...(old.from ?? []), ...(added.from ?? []), ...listsAround(mutation, frame())],
@@ -167,7 +191,7 @@ function mutated(value: Value, variable: Variable, mutation: Definition | Call, 
         !isLiteral(mutation.value, undefined);
       return isSetElsewhere && before.kind !== 'opaque' ? choice([before, after]) : after;
     };
-    return { kind: 'object', properties: [{ value: () => old }, { key, value: part }] };
+    return { kind: 'object', properties: [{ value: () => old }, { key, value: onceAcyclic(part) }] };
   };
   return patch(value, keys);
 }

@@ -1,23 +1,27 @@
 import { isModuleBody } from '../../facts/navigate';
-import type { FileFacts, Term, Variable } from '../../facts/terms';
+import type { Call, FileFacts, Member, ObjectTerm, Term, Variable } from '../../facts/terms';
+import { DATA_MEMBERS } from '../sdk';
 
-/** How a term relates to the calls being looked for. A stronger mark implies the weaker ones. */
-export const Strength = {
-  /** An object or class with a member that leads to one. */
+/** How a term relates to the calls being looked for. These are bits: a term may be several at once. */
+export const Mark = {
+  /** An object or a class with a member that leads to one. */
   holds: 1,
-  /** Something that came out of such a call, and so may be anything. */
-  result: 2,
-  /** A function that makes one. */
-  runs: 3,
+  /** Calling it makes one. */
+  acts: 2,
+  /** It is, contains or returns something that is marked, such as a reference, or a function that a hook hands out. */
+  gives: 4,
+  /** A call that leads to one, whatever its result is. */
+  leads: 8,
 } as const;
-export type Strength = (typeof Strength)[keyof typeof Strength];
+
+const FLOWING = Mark.holds | Mark.acts | Mark.gives;
 
 /** Spreads marks through one file, by names alone. It may mark too much, which costs only time. */
 export class Marks {
   readonly facts: FileFacts;
-  readonly terms = new Map<Term, Strength>();
-  readonly members = new Set<string>();
-  readonly exports = new Map<string, Strength>();
+  readonly terms = new Map<Term, number>();
+  readonly members = new Map<string, number>();
+  readonly exports = new Map<string, number>();
   /** Set when there is something new for importers. */
   hasNews = false;
   private readonly pending: Term[] = [];
@@ -26,70 +30,82 @@ export class Marks {
     this.facts = facts;
   }
 
-  mark(term: Term, strength: Strength): void {
-    if ((this.terms.get(term) ?? 0) >= strength) return;
-    this.terms.set(term, strength);
-    this.pending.push(term);
+  mark(term: Term, bits: number): void {
+    if (addBits(this.terms, term, bits)) this.pending.push(term);
   }
 
-  markMember(name: string): void {
-    if (this.members.has(name)) return;
-    this.members.add(name);
+  markMember(name: string, bits: number): void {
+    if (!addBits(this.members, name, bits)) return;
     this.hasNews = true;
-    for (const member of this.facts.members.get(name) ?? []) this.mark(member, Strength.runs);
+    for (const member of this.facts.members.get(name) ?? []) this.mark(member, bits);
   }
 
-  markExport(name: string, strength: Strength): void {
-    if ((this.exports.get(name) ?? 0) >= strength) return;
-    this.exports.set(name, strength);
-    this.hasNews = true;
+  markExport(name: string, bits: number): void {
+    if (addBits(this.exports, name, bits)) this.hasNews = true;
   }
 
   spread(): void {
     for (let term = this.pending.pop(); term; term = this.pending.pop()) {
-      const strength = this.terms.get(term)!;
-      if (term.kind === 'call' && strength > Strength.holds && !term.binding) this.markOwner(term);
-      if (term.kind === 'definition' && term.variable) this.markVariable(term.variable, term.target?.name, strength);
-      this.markParent(term, strength);
+      const bits = this.terms.get(term)!;
+      if (bits & Mark.leads && !(term as Call).binding) this.markOwner(term, Mark.acts);
+      if (!(bits & FLOWING)) continue;
+      if (term.kind === 'definition' && term.variable) this.markVariable(term.variable, term.target, bits & FLOWING);
+      this.markParent(term, bits & FLOWING);
     }
   }
 
-  private markOwner(term: Term): void {
-    if (!isModuleBody(term.owner)) this.mark(term.owner, Strength.runs);
+  private markOwner(term: Term, bits: number): void {
+    if (!isModuleBody(term.owner)) this.mark(term.owner, bits);
   }
 
-  private markVariable(variable: Variable, part: string | undefined, strength: Strength): void {
-    const isNamedFunction = part !== undefined && strength === Strength.runs;
-    if (isNamedFunction) this.markMember(part);
-    if (variable.isMember && strength > Strength.holds) this.markMember(variable.name);
-    const whole = isNamedFunction ? Strength.holds : strength;
+  private markVariable(variable: Variable, target: Member | undefined, bits: number): void {
+    const name = target ? target.name : variable.isMember ? variable.name : undefined;
+    if (name !== undefined && bits !== Mark.holds) this.markMember(name, bits);
+    const whole = target && name !== undefined ? Mark.holds : bits;
     for (const reference of variable.references) this.mark(reference, whole);
-    for (const name of variable.exportedAs ?? []) this.markExport(name, whole);
+    for (const exported of variable.exportedAs ?? []) this.markExport(exported, whole);
   }
 
-  private markParent(term: Term, strength: Strength): void {
+  private markParent(term: Term, bits: number): void {
     const { parent } = term;
-    const asResult = strength === Strength.holds ? strength : Strength.result;
     if (!parent) return;
     switch (parent.kind) {
       case 'step':
-        return parent.form === 'return' ? this.markOwner(term) : undefined;
+        return parent.form === 'return' ? this.markOwner(term, bits === Mark.holds ? bits : Mark.gives) : undefined;
+      case 'call':
+        return this.markCall(parent, term === parent.callee, bits);
       case 'member':
-        return strength > Strength.holds || parent.key ? this.mark(parent, Strength.result) : undefined;
-      case 'definition':
-        return this.mark(parent, strength);
+        if (parent.key) return term === parent.object ? this.mark(parent, FLOWING) : undefined;
+        return bits !== Mark.holds && !DATA_MEMBERS.has(parent.name!) ? this.mark(parent, bits) : undefined;
       case 'class':
-        return this.mark(parent, Strength.holds);
-      case 'object': {
-        const name =
-          strength === Strength.runs ? parent.entries.find((entry) => entry.value === term)?.name : undefined;
-        if (name !== undefined) this.markMember(name);
-        return this.mark(parent, name === undefined ? asResult : Strength.holds);
-      }
+        return this.mark(parent, Mark.holds);
+      case 'object':
+        return this.markObject(parent, term, bits);
       case 'operation':
-        return parent.operator === 'markup' ? undefined : this.mark(parent, asResult);
+        return parent.operator === 'markup' ? undefined : this.mark(parent, bits);
       default:
-        return this.mark(parent, asResult);
+        return this.mark(parent, bits);
     }
   }
+
+  private markCall(call: Call, isCallee: boolean, bits: number): void {
+    // A function that is passed on may come back wrapped.
+    const result = isCallee || call.awaited ? bits & ~Mark.acts : bits;
+    this.mark(call, bits === Mark.holds ? bits : result | Mark.leads);
+  }
+
+  /** An object of functions is marked by their names, so that using one of them does not mark the users of all. */
+  private markObject(object: ObjectTerm, value: Term, bits: number): void {
+    const isFunction = bits & Mark.acts || value.kind === 'function';
+    const name = isFunction ? object.entries.find((entry) => entry.value === value)?.name : undefined;
+    if (name !== undefined) this.markMember(name, bits);
+    this.mark(object, name === undefined ? bits : Mark.holds);
+  }
+}
+
+function addBits<K>(marks: Map<K, number>, key: K, bits: number): boolean {
+  const known = marks.get(key) ?? 0;
+  if ((known | bits) === known) return false;
+  marks.set(key, known | bits);
+  return true;
 }

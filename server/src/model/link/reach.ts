@@ -1,19 +1,18 @@
-import { throughNames } from '../../facts/navigate';
 import { hasReExport, hasStarExport } from '../../facts/specifiers';
-import { WHOLE_EXPORT, type FileFacts, type Member, type Term } from '../../facts/terms';
+import { WHOLE_EXPORT, type FileFacts, type Term } from '../../facts/terms';
 import type { TextFile } from '../../workspace/text';
-import { BUILT_IN_COLLECTIONS } from '../known-names';
-import { HANDLE_NAMES, WRITE_METHOD_TEXT, WRITE_NAMES } from '../sdk';
+import { WRITE_METHOD_TEXT } from '../sdk';
 import type { ImportGraph } from './import-graph';
-import { Marks, Strength } from './marks';
+import { Mark, Marks } from './marks';
+import { seedHandles, seedWrites } from './seeds';
 
 /** Handles are followed this many files away from Firestore code; writes are followed to their every caller. */
 const HANDLE_HOPS = 3;
 
 /** The terms of one file that may lead to a write, and those that may make a handle or read through one. */
 export interface Reach {
-  writes: ReadonlyMap<Term, Strength>;
-  handles: ReadonlyMap<Term, Strength>;
+  writes: ReadonlyMap<Term, number>;
+  handles: ReadonlyMap<Term, number>;
 }
 
 export interface ReachInput {
@@ -31,10 +30,15 @@ export function* findReach(input: ReachInput, seeds: string[]): Generator<void, 
   const handles = yield* spreadAcrossFiles(
     input,
     seeds,
-    HANDLE_NAMES,
+    seedHandles,
     (file, hops) => hops <= 1 || (hops <= HANDLE_HOPS && WRITE_METHOD_TEXT.test(file.text)),
   );
-  const writes = yield* spreadAcrossFiles(input, [...handles.keys()], WRITE_NAMES, () => true);
+  const writes = yield* spreadAcrossFiles(
+    input,
+    [...handles.keys()],
+    (marks) => seedWrites(marks, handles.get(marks.facts.file.path)),
+    () => true,
+  );
 
   const reach = new Map<string, Reach>();
   for (const [path, { terms }] of writes)
@@ -45,7 +49,7 @@ export function* findReach(input: ReachInput, seeds: string[]): Generator<void, 
 function* spreadAcrossFiles(
   input: ReachInput,
   seeds: string[],
-  names: string[],
+  seed: (marks: Marks) => void,
   isWorthLoading: (file: TextFile, hops: number) => boolean,
 ): Generator<void, Map<string, Marks>> {
   const marked = new Map<string, Marks>();
@@ -60,9 +64,7 @@ function* spreadAcrossFiles(
   for (const path of seeds) {
     const marks = marksOf(path);
     if (!marks) continue;
-    for (const name of names)
-      for (const member of marks.facts.members.get(name) ?? [])
-        if (!isBuiltIn(member)) marks.mark(member, Strength.runs);
+    seed(marks);
     hopsTo.set(path, 0);
     queue.add(path);
     yield;
@@ -91,21 +93,21 @@ function* spreadAcrossFiles(
 }
 
 function markImports(importer: Marks, specifier: string, exporter: Marks): void {
-  for (const name of exporter.members) importer.markMember(name);
+  for (const [name, bits] of exporter.members) importer.markMember(name, bits);
   if (importer.facts.starExports.includes(specifier)) {
-    for (const [name, strength] of exporter.exports) importer.markExport(name, strength);
+    for (const [name, bits] of exporter.exports) importer.markExport(name, bits);
   }
   const whole = exporter.exports.get(WHOLE_EXPORT);
   for (const module of importer.facts.modules) {
     if (module.specifier !== specifier) continue;
     const named = module.parent?.kind === 'member' ? module.parent : undefined;
-    const strength = (named?.name && exporter.exports.get(named.name)) || (named?.name === 'default' && whole);
-    if (named && strength) importer.mark(named, strength);
+    const bits = (named?.name && exporter.exports.get(named.name)) || (named?.name === 'default' && whole);
+    if (named && bits) importer.mark(named, bits);
     else if (whole) importer.mark(module, whole);
     if (named) continue;
     // A namespace: its exports are reached as members.
-    importer.mark(module, Strength.holds);
-    for (const name of exporter.exports.keys()) importer.markMember(name);
+    importer.mark(module, Mark.holds);
+    for (const [name, exported] of exporter.exports) importer.markMember(name, exported);
   }
 }
 
@@ -120,10 +122,4 @@ function mayUse(file: TextFile, exporter: Marks): boolean {
     if (known.get(name)) return true;
   }
   return hasStarExport(file);
-}
-
-function isBuiltIn({ object }: Member): boolean {
-  const receiver = throughNames(object);
-  if (receiver.kind === 'member') return BUILT_IN_COLLECTIONS.has(receiver.name ?? '');
-  return receiver.kind === 'call' && !!receiver.isNew && receiver.callee.kind === 'name' && !receiver.callee.variable;
 }

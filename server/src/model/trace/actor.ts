@@ -67,7 +67,7 @@ function actorByName({ name, label = '', origin }: Opaque, holder: Opaque | unde
   const isCarried =
     holder?.origin.from === 'call' ||
     holderNames.some((one) => one && names.CARRIER_NAME.test(one)) ||
-    !holderNames.join('');
+    (!holderNames.join('') && holder?.origin.from !== 'member');
   const byName = [isCarried ? name : '', label].find((one) => names.ACTOR_NAME.test(one));
   return byName && (isCarried || byName !== name) ? { byName } : undefined;
 }

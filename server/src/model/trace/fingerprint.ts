@@ -1,5 +1,6 @@
 import { isModuleBody, soleValue } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import { scopesOf, type Frame } from '../interpret/frame';
 import { mayMatter } from '../interpret/relevance';
 
@@ -9,7 +10,7 @@ const MAX_DEPTH = 8;
  * Equal for two runs whose arguments cannot make them write to different collections. It looks only at terms, since
  * evaluating every argument is what the walk is trying to avoid.
  */
-export function fingerprintOf({ caller, self, scope }: Frame): string {
+export const fingerprintOf = memoized(({ caller, self, scope }: Frame): string => {
   if (!caller) return '';
   const receiver =
     self?.kind === 'instance'
@@ -20,7 +21,7 @@ export function fingerprintOf({ caller, self, scope }: Frame): string {
     scope ? fingerprintOf(scope) : '',
     ...caller.call.args.map((arg) => print(arg, caller.frame, 0)),
   ].join();
-}
+});
 
 function print(term: Term | undefined, frame: Frame, depth: number): string {
   if (!term || depth > MAX_DEPTH) return '';

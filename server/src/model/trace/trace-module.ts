@@ -16,7 +16,7 @@ import { transactionAround } from './describe-transaction';
 import { fanOutOf } from './fan-out';
 import type { Hop, Path, ReadTrace, Site, Trace } from './traces';
 import { positionsFrom, siteOf, visitsDownTo, type Position, type Visit } from './visits';
-import { refuel, walkModule, type Walk } from './walk';
+import { walkModule, type Reached } from './walk';
 
 export interface ModuleTraces {
   traces: Trace[];
@@ -40,7 +40,7 @@ export function tracesOf(module: Module, modules: Modules): ModuleTraces {
     walk.effects.flatMap(({ effect }) => (effect.kind === 'read' ? [collectionOf(effect.target)] : [])),
   );
   const traces = walk.effects.filter(isOnTheRightRun).map((found) => {
-    refuel(session);
+    session.refuel();
     return describe(found, readCollections);
   });
   const cutShort = [...walk.cutShort].map((fn) => module.facts.file.place(fn));
@@ -49,7 +49,7 @@ export function tracesOf(module: Module, modules: Modules): ModuleTraces {
 }
 
 /** A function that sets a timeout for itself is walked twice. A call belongs to the timer unless it ends the cycle. */
-function isOnTheRightRun({ at, visit }: Walk['effects'][number]): boolean {
+function isOnTheRightRun({ at, visit }: Reached): boolean {
   const visits = visitsDownTo(visit);
   const lastRearmed = visits.findLastIndex((one) => one.isRearmed);
   return visits.every(({ rearmedBy, isRearmed = false }, index) => {
@@ -58,7 +58,7 @@ function isOnTheRightRun({ at, visit }: Walk['effects'][number]): boolean {
   });
 }
 
-function describe({ effect, at, visit }: Walk['effects'][number], readCollections: Set<string | undefined>): Trace {
+function describe({ effect, at, visit }: Reached, readCollections: Set<string | undefined>): Trace {
   const visits = visitsDownTo(visit);
   const database = 'target' in effect ? effect.target.database : 'database' in effect ? effect.database : undefined;
   const writer = 'target' in effect ? effect.through : undefined;

@@ -7,6 +7,8 @@ import type { Site } from './traces';
 /** One run on the walk's way down, with the runs above it. */
 export interface Visit {
   outer?: Visit;
+  /** How many runs are above it. */
+  depth: number;
   frame: Frame;
   how: How | { kind: 'uncalled' };
   via?: Position;

@@ -1,0 +1,54 @@
+import { throughNames } from '../../facts/navigate';
+import type { Member, Term } from '../../facts/terms';
+import { BUILT_IN_COLLECTIONS } from '../known-names';
+import { HANDLE_NAMES, HANDLE_TYPES, WRITE_METHODS, WRITE_NAMES } from '../sdk';
+import { Mark, type Marks } from './marks';
+
+/** Marks what may make a reference, a batch or a snapshot, or is declared to be one. */
+export function seedHandles(marks: Marks): void {
+  for (const term of namedIn(marks, HANDLE_NAMES)) marks.mark(term, Mark.gives);
+  for (const definition of marks.facts.typed) {
+    const { type } = definition;
+    if ((type?.kind === 'name' || type?.kind === 'member') && HANDLE_TYPES.has(type.name ?? ''))
+      marks.mark(definition, Mark.gives);
+  }
+}
+
+/** Marks what may write. `set` and its like are common names, so they need a sign of Firestore around them. */
+export function seedWrites(marks: Marks, handles: Marks | undefined): void {
+  for (const term of namedIn(marks, WRITE_NAMES)) {
+    const isCommon = WRITE_METHODS.has(term.name ?? '') || term.name === 'commit';
+    if (!isCommon || (term.kind === 'member' && mayBeOnHandle(term, handles))) marks.mark(term, Mark.acts);
+  }
+}
+
+function namedIn({ facts }: Marks, names: string[]): Extract<Term, { kind: 'member' | 'name' }>[] {
+  return names.flatMap((name) => [...(facts.members.get(name) ?? []), ...(facts.globals.get(name) ?? [])]);
+}
+
+function mayBeOnHandle({ object, parent }: Member, handles: Marks | undefined): boolean {
+  const receiver = throughNames(object);
+  const isBuiltIn =
+    receiver.kind === 'member'
+      ? BUILT_IN_COLLECTIONS.has(receiver.name ?? '')
+      : receiver.kind === 'call' && !!receiver.isNew && receiver.callee.kind === 'name' && !receiver.callee.variable;
+  if (isBuiltIn) return false;
+  const isGiven = (term: Term | undefined): boolean =>
+    !!term && (((handles?.terms.get(term) ?? 0) & Mark.gives) > 0 || isRef(throughNames(term)));
+  return isGiven(object) || (parent?.kind === 'call' && isGiven(parent.args[0])) || isUntypedParameter(receiver);
+}
+
+function isRef(term: Term): boolean {
+  return term.kind === 'member' && term.name === 'ref';
+}
+
+/** A callback's parameters are left out: what it is given is marked where it comes from. */
+function isUntypedParameter(term: Term): boolean {
+  if (term.kind === 'member' && term.object.kind === 'name' && term.object.name === '')
+    return isUntypedParameter(throughNames(term.object));
+  return (
+    term.kind === 'parameter' &&
+    term.owner.parent?.kind !== 'call' &&
+    !(term.parent?.kind === 'definition' && term.parent.type)
+  );
+}

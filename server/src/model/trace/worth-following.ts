@@ -1,0 +1,33 @@
+import { enclosuresOf, isModuleBody, methodCallOn } from '../../facts/navigate';
+import type { Call } from '../../facts/terms';
+import { evaluate, truthOf } from '../interpret/evaluate';
+import type { Frame } from '../interpret/frame';
+import { carriesFirestore, mayMatter, mayUseFirestore } from '../interpret/relevance';
+
+/** Finding out what a callee is may mean parsing its file, so the arguments are looked at first. */
+export function mayReachFirestore(call: Call, frame: Frame): boolean {
+  if (!mayMatter(call, frame)) return call.args.some((arg) => arg.kind === 'function' && mayUseFirestore(arg, frame));
+  return (
+    mayMatter(call.callee, frame) ||
+    call.args.some((arg) => mayMatter(arg, frame) && carriesFirestore(evaluate(arg, frame), frame))
+  );
+}
+
+/** A call whose result is used as a plain value is a computation, and cannot be what a transaction waits for or repeats. */
+export function mayWait(call: Call): boolean {
+  const { awaited, parent, args } = call;
+  if (awaited || args.some((arg) => arg.kind === 'function' && arg.isAsync)) return true;
+  if (parent?.kind === 'step') return parent.form === 'expression' || parent.form === 'return';
+  if (parent?.kind === 'operation') return parent.operator === 'void' || parent.operator === '&&';
+  const isGathered = parent?.kind === 'list' || (parent?.kind === 'call' && parent.name === 'all');
+  return isGathered || ['then', 'catch', 'finally'].includes(methodCallOn(call)?.name ?? '');
+}
+
+/** `if (transaction) ... else ...` takes one way for each caller. */
+export function isRuledOut(call: Call, frame: Frame): boolean {
+  if (!call.enclosure || !frame.caller || !isModuleBody(frame.fn.owner)) return false;
+  return enclosuresOf(call).some(
+    (one) =>
+      one.kind === 'branch' && one.decision.form === 'test' && truthOf(one.decision.test!, frame) === (one.arm === 1),
+  );
+}
