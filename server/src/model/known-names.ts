@@ -108,7 +108,18 @@ export const CLOCK_CALLS = words('Date now moment dayjs');
 export const EXACT_TIME_CALLS = words(
   'Date now getTime valueOf toMillis toDate fromDate fromMillis toISOString toJSON toString String Number replace replaceAll unix',
 );
-export const TIME_ORDERED_ID_CALLS = words('ulid v6 v7 uuidv7 ksuid cuid');
+/** Calls that move a moment by a span, which keeps the order of moments. */
+export const TIME_SHIFTING_CALLS = /^(add|sub|subtract|plus|minus|utc|toJSDate|toISO|toUTC)$|^(add|sub)[A-Z]\w+s$/;
+export const TIME_ORDERED_ID_CALLS = words('ulid monotonicFactory v6 v7 uuidv7 ksuid cuid typeid');
+
+// ---- Fields
+
+export const ID_NAME = /^_?(u?id|uuid)$|[a-z0-9](Id|ID|Uid)$|_u?id$/;
+/** Fields that hold one of a few values, of which one usually gets most writes. */
+export const STATUS_NAME =
+  /^(is|has|was|can)[A-Z_]|(^|_)(status|state|type|kind|category|level|severity|priority|stage|phase|role|mode|visibility|platform|env|environment|locale|lang|language|region|country|currency|tier|plan|action|event|source|version|day|date|active|enabled|deleted|archived|published|processed|read|public|done)$|[a-z](Status|State|Type|Kind|Level)$/;
+/** Calls that make a map with a key for each item of a list. */
+export const KEYING_CALLS = words('fromEntries fromPairs keyBy groupBy countBy indexBy');
 
 // ---- Work outside the process
 

@@ -44,7 +44,7 @@ export function callSdkFunction(callee: Opaque, invocation: Invocation): Outcome
   if (transform && (isChained || database.sdk?.style === 'functions'))
     return gives({ kind: 'transform', name: transform, args, call });
   if (database.sdk?.style !== 'functions') return undefined;
-  if (CONSTRAINTS.has(name)) return gives({ kind: 'constraint', name, args });
+  if (CONSTRAINTS.has(name)) return gives({ kind: 'constraint', name, args, at: invocation });
 
   const method = METHOD_OF_FUNCTION.get(name);
   if (!method || !args[0]) return undefined;
@@ -122,7 +122,9 @@ function callReferenceMethod(
     return { value: once(() => ({ ...reference, hasConverter: args[0]?.().kind !== 'constant' })) };
   if (name === 'query' || CONSTRAINTS.has(name)) {
     const constraints =
-      name === 'query' ? args.flatMap((arg) => constraintsIn(arg())) : [{ kind: 'constraint', name, args } as const];
+      name === 'query'
+        ? args.flatMap((arg) => constraintsIn(arg()))
+        : [{ kind: 'constraint', name, args, at: invocation } as const];
     return gives({ ...reference, constraints: [...reference.constraints, ...constraints] });
   }
 

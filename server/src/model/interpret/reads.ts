@@ -16,7 +16,13 @@ export function read(
   const { call, frame, args } = invocation;
   const mode = target.constraints.some((one) => one.name === 'count' || one.name === 'aggregate') ? 'aggregate' : given;
   const effect = { kind: 'read', mode, target, through } as const;
-  if (mode === 'aggregate') return { value: once(() => opaque(name)), effects: [{ ...effect, shape: 'other' }] };
+  if (mode === 'aggregate') {
+    // In the functions style, what to aggregate is an argument of the read.
+    const asked =
+      given === 'aggregate' && args.length ? [{ kind: 'constraint', name: 'aggregate', args } as const] : [];
+    const query = { ...target, constraints: [...target.constraints, ...asked] };
+    return { value: once(() => opaque(name)), effects: [{ ...effect, target: query, shape: 'other' }] };
+  }
 
   const source = { mode, call, frame, through };
   const results = target.level === 'collection' ? resultsOf(target, source) : undefined;

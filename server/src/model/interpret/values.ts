@@ -185,6 +185,7 @@ export interface Constraint {
   kind: 'constraint';
   name: string;
   args: Lazy[];
+  at?: { call: Call; frame: Frame };
 }
 
 export const UNDEFINED: Constant = { kind: 'constant', value: undefined };

@@ -5,6 +5,7 @@ import { findInput, inputsOf } from '../interpret/provenance';
 import { fieldPathOf, identityOf, optionsOf, partsOf, UNDEFINED, type Property, type Value } from '../interpret/values';
 import { ARRAY_EDITS, COPYING_CALLS } from '../known-names';
 import { actorIn } from './actor';
+import { isOpenKey, traitsOf } from './field-traits';
 import { operationOf, rewriteOfField, rewriteOfSpread } from './rewrites';
 import { risingOf } from './rising';
 import type { Field, Payload } from './traces';
@@ -60,6 +61,7 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame,
     const keyIsActor = partsOf(key).some((part) => actorIn(part));
     for (const field of payload.fields.slice(firstAdded)) {
       field.carriesActor ||= keyIsActor;
+      field.hasOpenKey ||= isOpenKey(key);
       if (op === 'update') field.replaces = field.path.slice(0, path.length);
     }
   }
@@ -104,6 +106,7 @@ function fieldOf(path: string[], value: Value, source: Property['source']): Fiel
     path: shown,
     replaces: shown,
     rises: risingOf(value),
+    traits: traitsOf(value),
     transform: transform?.name,
     isAlwaysTransform: options.every((option) => option.kind === 'transform' && option.name === transform?.name),
     source: source && { facts: source.frame.module.facts, entry: source.entry },

@@ -67,7 +67,9 @@ function computeKeys(trace: Trace): Keys {
     if (via) tail = `${via.call.start}-${via.call.end} ${tail}`;
   }
 
-  const target = !('path' in trace) ? '' : pathKey(trace.path);
+  // One read may run several queries, as after `if (since) q = q.where(...)`.
+  const clauses = trace.kind === 'read' ? trace.query?.clauses.map(({ site, field }) => [site?.call.end, field]) : [];
+  const target = !('path' in trace) ? '' : `${pathKey(trace.path)} ${clauses?.join() ?? ''}`;
   const linked = underDirective(trace);
   if (linked) return { tails, linked, identity: `${linked.origin} ${trace.kind} ${siteKey(trace.site)} ${target}` };
 

@@ -34,16 +34,38 @@ export function risingOf(value: Value, depth = 0): Rising | undefined {
       if (origin.operator === '+' && isStored && right?.kind === 'constant') return 'counter';
       if (origin.operator === '/')
         return right?.kind === 'constant' && Number(right.value) <= 1000 ? inner(left) : undefined;
-      return ['+', '-', '*'].includes(origin.operator)
-        ? (inner(left) ?? (left?.kind === 'constant' ? inner(right) : undefined))
-        : undefined;
+      return risingInArithmetic(origin.operator, origin.operands, inner);
     }
     case 'call': {
       if (module !== undefined && names.TIME_ORDERED_ID_CALLS.has(name || module)) return 'time-ordered ID';
+      if (names.TIME_SHIFTING_CALLS.test(name)) {
+        const [moment, ...others] = [...inputsOf(origin.callee), ...inputsOf(value).slice(1)].filter(
+          (one) => !isFixed(one) && !(one.kind === 'opaque' && one.id === one.module),
+        );
+        return others.length ? undefined : inner(moment);
+      }
       const keepsOrder = names.EXACT_TIME_CALLS.has(name) || names.RANGE_KEEPING_CALLS.has(name);
       return keepsOrder ? (inner(inputsOf(origin.callee)[0]) ?? inner(origin.args[0]?.())) : undefined;
     }
     default:
       return undefined;
   }
+}
+
+/** The time since some start is a duration, which does not rise. */
+function risingInArithmetic(
+  operator: string,
+  operands: Value[],
+  inner: (one: Value | undefined) => Rising | undefined,
+): Rising | undefined {
+  const [left, right] = operands;
+  if (!left || !['+', '-', '*'].includes(operator)) return undefined;
+  if (!right || isFixed(right)) return inner(left);
+  // Adding may also be joining text, as in `Date.now() + suffix`, where only the start counts.
+  if (operator === '+' && !isFixed(left)) return inner(left);
+  return isFixed(left) ? inner(right) : undefined;
+}
+
+function isFixed(value: Value): boolean {
+  return value.kind === 'constant' || (value.kind === 'object' && inputsOf(value).every(isFixed));
 }

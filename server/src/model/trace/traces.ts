@@ -3,6 +3,8 @@ import type { Place, Span } from '../../workspace/text';
 import type { Change, How, Pace, Shape } from '../interpret/outcome';
 import type { Writer } from '../interpret/values';
 import type { ReadMode, Sdk, TransformName, WriteOp } from '../sdk';
+import type { Query } from './describe-query';
+import type { FieldTraits } from './field-traits';
 import type { Rising } from './rising';
 import type { Verdict } from '../transactions/verdict';
 
@@ -176,6 +178,9 @@ export interface Field {
   /** An array edit that adds or removes a record, such as a comment. */
   carriesContent: boolean;
   rises?: Rising;
+  traits: FieldTraits;
+  /** The first `{}` of its path is one of a set of keys that grows with the data. */
+  hasOpenKey?: boolean;
   /** The value is computed from what this field held. */
   rewrites?: Rewrite;
 }
@@ -184,16 +189,6 @@ export interface Rewrite {
   kind: 'number' | 'array' | 'map';
   read?: Site & { mode: ReadMode };
   isTransactional: boolean;
-}
-
-export interface Query {
-  /** The fields that it filters or orders by; `{}` for one that is not constant. */
-  fields: string[];
-  hasLimit: boolean;
-  /** It filters on equality with something that varies, such as an ID. */
-  isKeyed: boolean;
-  /** It asks for documents by their IDs. */
-  isById: boolean;
 }
 
 export function placeOf({ facts, call }: Site): Place {

@@ -1,0 +1,118 @@
+import { isModuleBody } from '../../facts/navigate';
+import { findInput, inputsOf } from '../interpret/provenance';
+import { optionsOf, partsOf, type Opaque, type Value } from '../interpret/values';
+import * as names from '../known-names';
+import { actorIn } from './actor';
+import { risingOf, type Rising } from './rising';
+import { shardCountOf } from './shard-count';
+
+/** How the values of a field are spread. `thing` is an ID of something; `other` is any other variable. */
+export type Spread =
+  { kind: 'few' | 'actor' | 'unique' | 'thing' | 'other' } | { kind: 'shard'; count: number | undefined };
+
+/** What a written value means for the indexes of its field. */
+export interface FieldTraits {
+  /** Each value sorts after those of other documents, not only after its own last one. */
+  rises?: Rising;
+  spread: Spread;
+  shape: 'scalar' | 'array' | 'map';
+  /** Nothing in the code bounds its keys or its elements. */
+  isOpenEnded: boolean;
+}
+
+const TESTS = new Set(['!', '==', '===', '!=', '!==', '<', '<=', '>', '>=']);
+/** A larger random number is an ID. */
+const MAX_SHARDS = 10_000;
+
+export function traitsOf(value: Value): FieldTraits {
+  const options = optionsOf(value);
+  const isKeyedByData = options.some(isMapOfItems);
+  return {
+    rises: risesAcrossDocuments(value),
+    spread: spreadOf(value),
+    shape: isKeyedByData ? 'map' : options.some(isArray) ? 'array' : 'scalar',
+    isOpenEnded: isKeyedByData || options.some(appendsRecord),
+  };
+}
+
+/** Whether a computed key is one of a set that grows with the data: an ID or a time, not the name of a setting. */
+export function isOpenKey(key: Value): boolean {
+  return partsOf(key).some(
+    (part) =>
+      part.kind === 'opaque' && (risingOf(part) === 'clock' || /^(actor|unique|thing)$/.test(spreadOf(part).kind)),
+  );
+}
+
+/** A running total of one call, or a count kept for each document, rises only on its own. */
+function risesAcrossDocuments(value: Value): Rising | undefined {
+  const rises = risingOf(value);
+  if (rises !== 'counter') return rises;
+  const source = findInput(value, (one) => one.kind === 'opaque' && /^(counter|stored)$/.test(one.origin.from));
+  return source?.kind === 'opaque' && isOneSequence(source) ? rises : undefined;
+}
+
+function isOneSequence({ name, origin }: Opaque): boolean {
+  if (origin.from === 'stored') return origin.snapshot.reference.segments.every(({ kind }) => kind === 'constant');
+  const variables = origin.from === 'counter' ? origin.frame.module.facts.variables : [];
+  return variables.some((one) => one.name === name && (one.isMember || isModuleBody(one.owner)));
+}
+
+function spreadOf(value: Value): Spread {
+  if (optionsOf(value).every(isOneOfFew)) return { kind: 'few' };
+  if (actorIn(value)) return { kind: 'actor' };
+  const part = partsOf(value).find((one) => one.kind !== 'constant');
+  if (part?.kind !== 'opaque') return { kind: 'other' };
+
+  const count = shardCountOf(part) ?? sampledCount(part);
+  if (count === 'unknown') return { kind: 'shard', count: undefined };
+  if (count !== undefined) return count > MAX_SHARDS ? { kind: 'unique' } : { kind: 'shard', count: Math.ceil(count) };
+  const { origin, name, label = '' } = part;
+  if (origin.from === 'auto-id' || (origin.from === 'call' && names.UNIQUE_ID_CALLS.test(name)))
+    return { kind: 'unique' };
+  const isId = origin.from === 'match' || origin.from === 'wildcard' || [name, label].some(isIdName);
+  return { kind: isId ? 'thing' : 'other' };
+}
+
+function isIdName(name: string): boolean {
+  return names.ID_NAME.test(name);
+}
+
+function isOneOfFew(value: Value): boolean {
+  if (value.kind !== 'opaque') return value.kind === 'constant';
+  return value.origin.from === 'operation' ? TESTS.has(value.origin.operator) : value.name === 'Boolean';
+}
+
+/** `sample(['a', 'b', 'c'])` of lodash. */
+function sampledCount({ name, origin }: Opaque): number | undefined {
+  const list = name === 'sample' && origin.from === 'call' ? origin.args[0]?.() : undefined;
+  return list?.kind === 'list' && list.isExact ? list.items.length : undefined;
+}
+
+function isArray(value: Value): boolean {
+  return value.kind === 'list' || (value.kind === 'transform' && value.name.startsWith('array'));
+}
+
+/** IDs and tags repeat, and are what `array-contains` is for. Records and times only pile up. */
+function appendsRecord(value: Value): boolean {
+  const added = value.kind === 'transform' && value.name === 'arrayUnion' ? inputsOf(value).flatMap(optionsOf) : [];
+  return added.some((one) => one.kind === 'object' || risingOf(one) === 'clock');
+}
+
+/** A map with a key for each item of a list of any length. A cleaned copy of another object is not one. */
+function isMapOfItems(value: Value): boolean {
+  if (value.kind !== 'opaque' || value.origin.from !== 'call') return false;
+  const { name, origin } = value;
+  const start = origin.call.args[1];
+  const isFold = name === 'reduce' && start?.kind === 'object' && !start.entries.length;
+  if (!isFold && !names.KEYING_CALLS.has(name)) return false;
+  let list = isFold ? inputsOf(origin.callee)[0] : origin.args[0]?.();
+  if (list?.kind !== 'list' && !isFold && name === 'fromEntries') return false;
+  for (let source = list; source; source = sourceOfList(source)) list = source;
+  return list?.kind === 'results' || (list?.kind === 'opaque' && !/^(keys|entries|toPairs)$/.test(list.name));
+}
+
+function sourceOfList(list: Value): Value | undefined {
+  if (list.kind === 'list') return list.from?.[0];
+  const isMethod = list.kind === 'opaque' && names.SAME_ITEMS_METHODS.has(list.name) && list.origin.from === 'call';
+  return isMethod ? inputsOf(inputsOf(list)[0]!)[0] : undefined;
+}
