@@ -1,11 +1,27 @@
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 
 /** What a person does and sees in VS Code. */
 export function workbench(page: Page) {
-  async function pick(query: string, entry: string) {
-    await page.keyboard.press('F1');
-    await page.locator('.quick-input-box input').fill(query);
-    await page.locator('.quick-input-list .monaco-list-row', { hasText: entry }).first().click();
+  /** A menu that opens before the extension has loaded lacks its entries, and does not fill in later. */
+  async function openUntilListed(entry: Locator, openMenu: () => Promise<void>) {
+    for (let attemptsLeft = 15; ; attemptsLeft--) {
+      await openMenu();
+      try {
+        return await entry.waitFor({ timeout: 4000 });
+      } catch (error) {
+        if (attemptsLeft === 0) throw error;
+        await page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  async function pick(query: string, text: string) {
+    const entry = page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+    await openUntilListed(entry, async () => {
+      await page.keyboard.press('F1');
+      await page.locator('.quick-input-box input').fill(query);
+    });
+    await entry.click();
   }
 
   return {
@@ -19,17 +35,7 @@ export function workbench(page: Page) {
 
     async quickFix(title: string | RegExp) {
       const action = page.locator('.action-widget .monaco-list-row', { hasText: title });
-      // Just after a file opens, VS Code can answer that there are no code actions.
-      for (let attemptsLeft = 10; ; attemptsLeft--) {
-        await page.keyboard.press('ControlOrMeta+.');
-        try {
-          await action.waitFor({ timeout: 4000 });
-          break;
-        } catch (error) {
-          if (attemptsLeft === 0) throw error;
-          await page.keyboard.press('Escape');
-        }
-      }
+      await openUntilListed(action, () => page.keyboard.press('ControlOrMeta+.'));
       // The list ignores the pointer until it has moved.
       await action.hover({ force: true });
       await action.click();
