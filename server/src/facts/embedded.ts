@@ -65,7 +65,14 @@ export function handlersIn(markup: string): (Binding & { start: number; code: st
     if (end < 0) return [];
     readUpTo = end;
     const tag = /^<([\w.-]+)/.exec(markup.slice(markup.lastIndexOf('<', index), index))?.[1] ?? '';
-    return [{ event: event.toLowerCase(), tag, start, code: markup.slice(start + 1, end) }];
+    return [
+      {
+        event: /\.(enter|esc)/.test(attribute) ? 'submit' : event.toLowerCase(),
+        tag,
+        start,
+        code: markup.slice(start + 1, end),
+      },
+    ];
   });
 }
 

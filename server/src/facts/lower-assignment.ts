@@ -44,7 +44,8 @@ export function noteMutation(builder: Builder, call: Call): void {
     made.kind === 'call' &&
     (made.name === 'Map' || made.name === 'Set');
   const changed = isAssign ? call.args[0] : isInsert || MUTATING_METHODS.has(call.name ?? '') ? object : undefined;
-  if (changed) rootVariable(builder, changed)?.mutations.push(call);
+  const variable = changed && rootVariable(builder, changed);
+  if (variable) (call.mutates = variable).mutations.push(call);
 }
 
 /** Binds a name or a pattern to a value; the first definition is the one that holds the whole value. */

@@ -107,7 +107,8 @@ export function dependentsOf(sources: Term[]): Set<Term> {
   const found = new Set(sources);
   for (const term of found) {
     if (term.parent && term.parent.kind !== 'step') found.add(term.parent);
-    if (term.kind === 'definition') for (const reference of term.variable?.references ?? []) found.add(reference);
+    const variable = term.kind === 'definition' ? term.variable : term.kind === 'call' ? term.mutates : undefined;
+    for (const reference of variable?.references ?? []) found.add(reference);
   }
   return found;
 }

@@ -86,6 +86,8 @@ export interface Call extends TermBase {
   name: string | undefined;
   nameSpan: Span;
   isNew?: boolean;
+  /** The variable that it changes, as `list.push(x)` does. */
+  mutates?: Variable;
   /** Set for a handler bound in markup, which the framework calls on this event. */
   binding?: Binding;
 }

@@ -40,6 +40,10 @@ export const ROUTE_EXPORTS = words('POST PUT PATCH DELETE action actions');
 export const ROUTE_DECORATORS = words('Get Post Put Patch Delete All');
 
 export const INTERVAL_CALLS = words('setInterval useInterval useIntervalFn');
+/** Calls that run a callback themselves, and give back only a way to stop it. */
+export const REGISTERING_CALLS =
+  /^(set(Timeout|Interval)|requestAnimationFrame|on[A-Z]\w*|on|subscribe|add\w*Listener|watch\w*|observe|schedule)$/;
+export const KEY_PROPERTIES = words('key keyCode code which');
 export const CRON_MODULES = /^(node-cron|node-schedule|cron|croner)$/;
 export const RATE_LIMITERS = /^(use)?(throttle|debounce)(d?Callback|Fn)?$/i;
 

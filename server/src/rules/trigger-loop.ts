@@ -65,6 +65,8 @@ function certainlyStarts(write: WriteTrace, { route: { entry } }: WriteTrace): b
     if (watched.kind === 'constant') return written.kind === 'constant';
     const isAnyId =
       pace.kind === 'trigger' || (index === watches.segments.length - 1 && written.kind === 'new' && entry.watchesAll);
-    return isAnyId || watched.ids.some((id) => written.ids.includes(id));
+    // A write may take its document out of a query that has a filter.
+    const staysWatched = index < watches.segments.length - 1 || entry.watchesAll !== false;
+    return isAnyId || (staysWatched && watched.ids.some((id) => written.ids.includes(id)));
   });
 }

@@ -3,7 +3,7 @@ import { GLOBAL_OBJECTS } from '../known-names';
 import { interpretCall } from './calls';
 import { selfOf } from './classes';
 import type { Frame } from './frame';
-import { elementOf, importModule, memberAt, memberOf } from './members';
+import { elementOf, importModule, memberAt, memberOf, requireModule } from './members';
 import { declaredAs } from './types';
 import {
   choice,
@@ -80,7 +80,9 @@ function compute(term: Exclude<Term, { kind: 'literal' }>, frame: Frame): Value 
     case 'class':
       return { kind: 'class', term, scope: frame };
     case 'module':
-      return importModule(term.specifier, frame);
+      return term.parent?.kind === 'member' && term.parent.name === 'default'
+        ? importModule(term.specifier, frame)
+        : requireModule(term.specifier, frame);
     case 'parameter':
       return evaluateParameter(term, frame);
     case 'element':

@@ -98,8 +98,8 @@ export function withOpenRest(args: Lazy[]): Lazy[] {
 }
 
 /** Its result is kept, or bound to an event, so what it was given runs later if at all. */
-function isWrapper({ awaited, parent, owner }: Call): boolean {
-  if (awaited || parent?.kind === 'member') return false;
+function isWrapper({ awaited, parent, owner, name }: Call): boolean {
+  if (awaited || names.REGISTERING_CALLS.test(name ?? '') || parent?.kind === 'member') return false;
   return (
     parent?.kind === 'definition' ||
     parent?.kind === 'object' ||

@@ -50,7 +50,13 @@ export function importModule(specifier: string, frame: Frame): Value {
   return module ? { kind: 'exports', module } : opaque('');
 }
 
-/** What `require()` gives: the value assigned to `module.exports`, if there is one. */
+/** A module that only assigns `module.exports` is that value. */
+export function requireModule(specifier: string, frame: Frame): Value {
+  const value = importModule(specifier, frame);
+  return value.kind === 'exports' && value.module.facts.exports.size === 1 ? unwrapExports(value, frame) : value;
+}
+
+/** The value assigned to `module.exports`, if there is one. */
 export function unwrapExports(value: Value, frame: Frame): Value {
   return (value.kind === 'exports' && ownExport(value.module, WHOLE_EXPORT, frame)) || value;
 }

@@ -82,7 +82,7 @@ export function frameFor(fn: FunctionTerm, frame: Frame): Frame {
 }
 
 /** Within one function, a definition that always runs before the use hides the earlier ones. */
-function reachingDefinitions({ definitions, isMember }: Variable, use: Term | undefined): Definition[] {
+function reachingDefinitions({ definitions, isMember, owner }: Variable, use: Term | undefined): Definition[] {
   if (!use || isMember || definitions.length === 1) return definitions;
   const around = enclosuresOf(use);
   const isLocal = (definition: Definition): boolean => definition.owner === use.owner;
@@ -92,6 +92,8 @@ function reachingDefinitions({ definitions, isMember }: Variable, use: Term | un
   return definitions.filter((definition) => {
     if (!isLocal(definition)) return true;
     if (definition.end <= use.start) return !latest || definition.start >= latest.start;
+    // A variable that outlives the function keeps what the last run left in it.
+    if (owner !== use.owner && !latest) return true;
     const loop = loopAround(definition);
     return !!loop && contains(loop, use) && !(latest && latest.enclosure && enclosuresOf(latest).includes(loop));
   });

@@ -89,6 +89,10 @@ export class Marks {
   }
 
   private markCall(call: Call, isCallee: boolean, bits: number): void {
+    if (call.mutates && !isCallee) this.markVariable(call.mutates, undefined, bits);
+    for (const arg of isCallee && bits & Mark.gives ? call.args : []) {
+      if (arg.kind === 'function' && arg.parameters[0]) this.mark(arg.parameters[0], Mark.gives);
+    }
     // A function that is passed on may come back wrapped.
     const result = isCallee || call.awaited ? bits & ~Mark.acts : bits;
     this.mark(call, bits === Mark.holds ? bits : result | Mark.leads);

@@ -1,17 +1,14 @@
-import { enclosuresOf, isModuleBody } from '../../facts/navigate';
-import type { Term } from '../../facts/terms';
+import { isModuleBody } from '../../facts/navigate';
 import { isComponentFile } from '../../workspace/file-kinds';
 import { relative } from '../../workspace/paths';
 import { entry, type EntryHow } from '../interpret/entry-points';
-import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
-import { findInput } from '../interpret/provenance';
-import { numberOf, type Value } from '../interpret/values';
+import type { Pace } from '../interpret/outcome';
 import * as names from '../known-names';
 import type { Sdk } from '../sdk';
 import { declaredEntry } from './declared-entries';
 import { describePath } from './describe-path';
-import { isClock } from './rising';
+import { isForOneKey, strongestGuard, testsOn, throttleIn, type Test } from './guards';
 import type { Entry } from './traces';
 import { positionsFrom, type Position, type Visit } from './visits';
 
@@ -32,11 +29,10 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
   const place = via
     ? via.frame.module.facts.file.place(via.call.nameSpan)
     : frame.module.facts.file.place({ start: frame.fn.start, end: frame.fn.start });
-  const isServerTimer = how.pace.kind === 'timer' && !isClient(sdk, frame);
-  const pace =
-    isServerTimer && how.pace.kind === 'timer' ? ({ kind: 'schedule', seconds: how.pace.seconds } as const) : how.pace;
   const last = how.watches?.segments.at(-1);
+  const query = last?.kind === 'opaque' && last.origin.from === 'match' ? last.origin.query : undefined;
   const tests = testsOn(positionsFrom(visits, index, end));
+  const pace = paceOf(how, isClient(sdk, frame), tests);
   return {
     index,
     isKnown: ![NO_KNOWN_CALLER, LOADED, SCRIPT].includes(how),
@@ -44,15 +40,17 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
     place,
     pace,
     watches: how.watches && describePath(how.watches, frame),
-    watchesAll:
-      last?.kind === 'opaque' &&
-      last.origin.from === 'match' &&
-      !last.origin.query.constraints.some(({ name }) => name !== 'orderBy'),
+    watchesAll: query?.constraints.every(({ name }) => name === 'orderBy'),
     cap:
       capOn(visits.slice(index)) ??
       (pace.kind === 'input' || pace.kind === 'timer' ? tests.map(throttleIn).find(Boolean) : undefined),
     guard: ['view', 'trigger', 'listener'].includes(pace.kind) ? strongestGuard(tests) : undefined,
   };
+}
+
+function paceOf({ pace }: EntryHow, isOnClient: boolean, tests: Test[]): Pace {
+  if (pace.kind === 'timer' && !isOnClient) return { kind: 'schedule', seconds: pace.seconds };
+  return pace.kind === 'input' && tests.some(isForOneKey) ? { kind: 'action' } : pace;
 }
 
 /** Undefined when the run simply continues the one above it. */
@@ -103,59 +101,4 @@ function capOn(visits: Visit[]): Entry['cap'] {
     return seconds && call && frame ? [{ seconds, place: frame.module.facts.file.place(call.nameSpan) }] : [];
   });
   return caps.sort((a, b) => b.seconds - a.seconds)[0];
-}
-
-interface Test {
-  term: Term;
-  frame: Frame;
-}
-
-function testsOn(positions: Position[]): Test[] {
-  return positions.flatMap(({ call, frame }) =>
-    enclosuresOf(call).flatMap((one) =>
-      one.kind === 'branch' && one.decision.test ? [{ term: one.decision.test, frame }] : [],
-    ),
-  );
-}
-
-/** `if (now - last < 200) return` */
-function throttleIn({ term, frame }: Test): Entry['cap'] {
-  if (term.kind !== 'operation') return undefined;
-  if (['!', '&&', '||'].includes(term.operator))
-    return term.operands.map((operand) => throttleIn({ term: operand, frame })).find(Boolean);
-  if (!['<', '<=', '>', '>='].includes(term.operator)) return undefined;
-  const values = term.operands.map((operand) => evaluate(operand, frame));
-  const milliseconds = values.map(numberOf).find(Boolean);
-  const isElapsed = (value: Value): boolean =>
-    value.kind === 'opaque' &&
-    value.origin.from === 'operation' &&
-    value.origin.operator === '-' &&
-    !!findInput(value, isClock);
-  return milliseconds && values.some(isElapsed)
-    ? { seconds: milliseconds / 1000, place: frame.module.facts.file.place(term) }
-    : undefined;
-}
-
-function strongestGuard(tests: Test[]): Entry['guard'] {
-  const guards = tests.map(guardIn);
-  return (
-    guards.find((guard) => guard.kind === 'changed') ?? guards.find((guard) => guard.kind === 'stored') ?? guards[0]
-  );
-}
-
-function guardIn({ term, frame }: Test): NonNullable<Entry['guard']> {
-  const sides = new Set<string | undefined>();
-  findInput(operandsOf(term, frame), (input) => {
-    if (input.kind === 'opaque' && input.origin.from === 'stored') sides.add(input.origin.snapshot.read?.side);
-    else if (input.kind === 'snapshot' || input.kind === 'results') sides.add(undefined);
-    return false;
-  });
-  const kind = sides.has('before') && sides.has('after') ? 'changed' : sides.size ? 'stored' : 'other';
-  return { kind, place: frame.module.facts.file.place(term) };
-}
-
-/** `a && b` evaluates to `b` alone, but as a test it depends on both. */
-function operandsOf(term: Term, frame: Frame): Value {
-  if (term.kind !== 'operation' || !['!', '&&', '||'].includes(term.operator)) return evaluate(term, frame);
-  return { kind: 'list', isExact: true, items: term.operands.map((operand) => () => operandsOf(operand, frame)) };
 }

@@ -1,9 +1,9 @@
 import { append } from '../../facts/builder';
 import type { RateDirective } from '../../facts/directives';
-import { contains } from '../../facts/navigate';
+import { contains, isModuleBody, throughNames } from '../../facts/navigate';
 import type { Place } from '../../workspace/text';
 import { collectionsKey, pathKey } from './paths';
-import { keyOf, siteKey, sitesFrom, type Site, type Trace } from './traces';
+import { keyOf, siteKey, sitesFrom, type Hop, type Site, type Trace, type WriteTrace } from './traces';
 
 /** A trace that stands for real runs of its call, once each. */
 export interface Linked<T extends Trace = Trace> {
@@ -34,7 +34,7 @@ export function linkTraces(traces: Trace[]): Linked[] {
   for (const trace of traces) {
     const { tails } = keysOf(trace);
     trace.route.hops.forEach((hop, index) => hop.via && called.add(tails[index]!));
-    if ('path' in trace) append(standalone, tails[0]!, collectionsKey(trace.path));
+    if (trace.kind === 'write') append(standalone, tails[0]!, collectionsKey(trace.path));
   }
 
   const kept = new Map<string, Linked>();
@@ -42,13 +42,26 @@ export function linkTraces(traces: Trace[]): Linked[] {
     const { tails, linked, identity } = keysOf(trace);
     const { hops } = trace.route;
     if (kept.has(identity) || hops.some((hop, index) => hop.kind === 'uncalled' && called.has(tails[index]!))) continue;
-    const collections = !('path' in trace) ? undefined : collectionsKey(trace.path);
-    const settling = hops.find(
-      (hop, index) => hop.via && collections && standalone.get(tails[index]!)?.includes(collections) === false,
-    );
-    kept.set(identity, settling ? { ...linked, anchor: settling.via } : linked);
+    const anchor = trace.kind === 'write' ? anchorOf(trace, (index) => standalone.get(tails[index]!)) : undefined;
+    kept.set(identity, anchor ? { ...linked, anchor } : linked);
   }
   return [...kept.values()];
+}
+
+/** The innermost function that knows the collection by itself makes the call that settles it. */
+function anchorOf(
+  { path, route: { hops } }: WriteTrace,
+  aloneFrom: (hopIndex: number) => string[] | undefined,
+): Site | undefined {
+  const collections = collectionsKey(path);
+  const knowing = hops.findLastIndex((_, index) => aloneFrom(index)?.includes(collections));
+  const callsByName = ({ fn, kind, via }: Hop): boolean =>
+    kind === 'call' &&
+    isModuleBody(fn.owner) &&
+    !!via?.call.name &&
+    !via.call.args.includes(fn) &&
+    throughNames(via.call.callee).kind !== 'parameter';
+  return hops.slice(knowing + 1).find(callsByName)?.via;
 }
 
 function keysOf(trace: Trace): Keys {

@@ -109,7 +109,7 @@ export interface Entry {
   pace: Pace;
   /** The documents whose changes start a trigger or a listener. */
   watches?: Path;
-  /** A listener's query has no filter, so any new document starts it. */
+  /** For a listener to a query, whether it has no filter. */
   watchesAll?: boolean;
   /** A throttle or a debounce on the way. */
   cap?: { seconds: number; place: Place };

@@ -41,6 +41,7 @@ export function writesAfterEscape(read: Trace, writeTraces: WriteTrace[]): Write
     : writeTraces.filter(
         (write) =>
           write.transaction?.call === read.transaction?.call &&
+          write.through !== 'batch' &&
           hasKnownCollections(write.path) &&
           hasKnownCollections(read.path) &&
           mayOverlap(write.path, read.path),

@@ -1,0 +1,83 @@
+import { test } from 'vitest';
+import { check } from '../support/check';
+import { ADMIN, WEB } from '../support/project';
+
+const AUTH = `${WEB}import { getAuth, onAuthStateChanged } from 'firebase/auth';\n`;
+const sharing = (code: string) => check(code, []);
+
+test('signs of many writers', () => {
+  sharing(`${AUTH}const me = () => getAuth().currentUser.uid;
+export function all(id, tag, text) {
+  updateDoc(doc(db, 'a', 'one'), { n: increment(1) }); // => { sharing: 'global', rate: 16.7, breakEvenUsers: 60 }
+  updateDoc(doc(db, 'b', id), { n: increment(1) }); // => { sharing: 'shared', rate: 1.67, breakEvenUsers: 600 }
+  updateDoc(doc(db, 'c', id), { fans: arrayUnion(me()) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'd', id), { notes: arrayUnion({ text }) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'e', id), { lastSpeaker: me() }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'f', id), { [\`typing.\${me()}\`]: true }); // => { sharing: 'shared' }
+}`);
+});
+
+test('what is no sign', () => {
+  sharing(`${AUTH}export function all(id, tag, form) {
+  setDoc(doc(db, 'settings', 'site'), { theme: 'dark' }); // => { sharing: 'single', rate: 0.0167, breakEvenUsers: null }
+  updateDoc(doc(db, 'a', id), { tags: arrayUnion(tag) }); // => { sharing: 'single' }
+  setDoc(doc(db, 'b', id), { title: 'x', editor: getAuth().currentUser.uid }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'c', id), { ...form, updatedBy: getAuth().currentUser.uid }); // => { sharing: 'single' }
+}`);
+});
+
+test("the acting user's ID outranks every sign, and another user's does not", () => {
+  sharing(`${AUTH}let me = null;
+onAuthStateChanged(getAuth(), (signedIn) => { me = signedIn.uid; });
+export function all(day, uid, targetUserId, post) {
+  updateDoc(doc(db, 'a', me, 'meta', 'totals'), { n: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'b', \`\${day}_\${me}\`), { n: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'c', uid), { n: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'd', targetUserId), { n: increment(1) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'e', post.userId), { n: increment(1) }); // => { sharing: 'shared' }
+}
+export async function stored(id) {
+  const uid = (await getDoc(doc(db, 'posts', id))).get('author');
+  updateDoc(doc(db, 'f', uid), { n: increment(1) }); // => { sharing: 'shared' }
+}`);
+});
+
+test('shards, at random or by hash', () => {
+  sharing(`${ADMIN}import { randomInt } from 'node:crypto';
+import _ from 'lodash';
+const plus = { n: FieldValue.increment(1) };
+const pick = (count) => Math.floor(Math.random() * count).toString();
+export function all(id, count) {
+  db.doc(\`a/all/s/\${pick(10)}\`).update(plus); // => { sharing: 'sharded', rate: 1.67, path: 'a/all/s/{shard}' }
+  db.doc(\`b/\${id}/s/\${randomInt(5)}\`).update(plus); // => { sharing: 'sharded', rate: 0.333 }
+  db.doc(\`c/s_\${_.random(0, 9)}\`).update(plus); // => { rate: 1.67 }
+  db.doc(\`d/\${hash(id) % 4}/s/x\`).update(plus); // => { rate: 4.17 }
+  db.doc(\`e/all/s/\${pick(count)}\`).update(plus); // => { sharing: 'sharded', rate: null, basis: 'unknown' }
+}`);
+});
+
+test('generated IDs and dates', () => {
+  sharing(`${WEB}import { v4 } from 'uuid';
+const tab = crypto.randomUUID();
+export function all() {
+  setDoc(doc(db, 'a', v4()), { n: increment(1) }); // => { sharing: 'fresh', rate: 0, totalRate: 16.7 }
+  setDoc(doc(db, 'b', Math.random().toString(36).slice(2)), {}); // => { sharing: 'fresh' }
+  setDoc(doc(db, 'c', tab), { n: increment(1) }); // => { sharing: 'single' }
+  setDoc(doc(db, 'd', new Date().toISOString().slice(0, 10)), { n: increment(1) }); // => { sharing: 'global' }
+}`);
+});
+
+test('the config corrects a path', () => {
+  check(
+    {
+      'firebreak.json': `{ "paths": { "teams/{id}": { "hottestShare": 0.02 }, "rooms/{id}": { "sharing": "shared" }, "rooms/test": { "sharing": "single" } } }`,
+      'app.ts': `${WEB}export function all(id) {
+  updateDoc(doc(db, 'teams', id), { n: increment(1) }); // => { rate: 0.333 }
+  updateDoc(doc(db, 'rooms', id), { topic: '' }); // => { sharing: 'shared', rate: 1.67 }
+  updateDoc(doc(db, 'rooms', 'test'), { n: increment(1) }); // => { sharing: 'single' }
+  addDoc(collection(db, 'rooms'), {}); // => { sharing: 'fresh' }
+}`,
+    },
+    [],
+  );
+});

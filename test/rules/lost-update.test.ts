@@ -1,0 +1,64 @@
+import { test } from 'vitest';
+import { check } from '../support/check';
+import { ADMIN, WEB } from '../support/project';
+
+const lost = (code: string) => check(code, ['lost-update']);
+
+test('numbers, arrays, maps and whole documents', () => {
+  lost(`${ADMIN}export async function all(id, tag) {
+  const ref = db.doc(\`posts/\${id}\`);
+  const snap = await ref.get();
+  const { likes = 0, tags, options, meta } = snap.data();
+  await ref.update({ likes: Math.max(0, likes - 1) }); // => lost-update
+  tags.push(tag);
+  await snap.ref.update({ tags }); // => lost-update
+  options.find((option) => option.id === tag).votes = 1;
+  await ref.update({ options }); // => lost-update
+  await ref.update({ meta: { ...meta, seen: true } }); // => lost-update
+  const post = snap.data();
+  post.title = tag;
+  await ref.set(post); // => lost-update
+}`);
+});
+
+test('through helpers, promise chains and query results', () => {
+  lost(`${ADMIN}const load = async (id) => (await db.doc(\`users/\${id}\`).get()).data();
+const store = (id, data) => db.collection('users').doc(id).update(data); // => lost-update
+export const pay = async (id) => store(id, { coins: (await load(id)).coins + 1 });
+export const chain = (id) => db.doc(\`a/\${id}\`).get().then((snap) => snap.ref.update({ n: snap.get('n') + 1 })); // => lost-update
+export async function all() {
+  const rows = (await db.collection('b').get()).docs.map((row) => row.data());
+  for (const row of rows) await db.doc(\`b/\${row.id}\`).update({ n: row.n + 1 }); // => lost-update
+}`);
+});
+
+test('a transaction protects only what it reads itself', () => {
+  lost(`${ADMIN}export async function all(id) {
+  const ref = db.doc(\`gigs/\${id}\`);
+  const early = await ref.get();
+  await db.runTransaction(async (tx) => tx.update(ref, { n: early.get('n') - 1 })); // => lost-update
+  await db.runTransaction(async (tx) => tx.update(ref, { n: (await tx.get(ref)).get('n') * 2 }));
+  await db.runTransaction(async (tx) => tx.update(ref, { n: (await ref.get()).get('n') - 1 }));
+}`);
+});
+
+test('what loses nothing', () => {
+  lost(`${ADMIN}export async function all(id, other) {
+  const ref = db.doc(\`posts/\${id}\`);
+  const snap = await ref.get();
+  await ref.update({ n: FieldValue.increment(snap.get('n')) });
+  await ref.update({ total: snap.get('price') * snap.get('count') });
+  await ref.update({ title: other ?? snap.get('title') });
+  await db.doc(\`posts/\${other}\`).update({ n: snap.get('n') + 1 });
+  await ref.update({ n: snap.get('n') + 1 }, { lastUpdateTime: snap.updateTime });
+}`);
+});
+
+test('a value kept in state by a listener', () => {
+  lost(`${WEB}import { useEffect, useState } from 'react';
+export function Shelf({ id }) {
+  const [tins, setTins] = useState(0);
+  useEffect(() => onSnapshot(doc(db, 'shelves', id), (snap) => setTins(snap.data().tins)), [id]);
+  return <a onClick={() => updateDoc(doc(db, 'shelves', id), { tins: tins + 1 })} />; // => lost-update
+}`);
+});

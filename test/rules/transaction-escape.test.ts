@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { check } from '../support/check';
+import { ADMIN, WEB } from '../support/project';
+
+const only = ['transaction-escape', 'lost-update'];
+
+test('reads and writes that bypass the transaction, with the write that relies on the read', () => {
+  const { findings } = check(
+    `${ADMIN}const load = (id) => db.doc(\`gigs/\${id}\`).get();
+export const run = (id) => db.runTransaction(async (tx) => {
+  const gig = await load(id); // => transaction-escape
+  tx.update(gig.ref, { seats: gig.get('seats') - 1 });
+  await db.doc(\`log/\${id}\`).set({}); // => transaction-escape
+  await db.batch().delete(gig.ref).commit(); // => transaction-escape
+});`,
+    only,
+  );
+  expect(findings[0].related.map((one) => one.line)).toEqual([4, 3, 6]);
+});
+
+test('a helper with an optional transaction escapes only when it is not given one', () => {
+  check(
+    `${ADMIN}function put(id, tx) {
+  if (tx) tx.set(db.doc(\`a/\${id}\`), {});
+  else return db.doc(\`a/\${id}\`).set({});
+}
+export const good = (id) => db.runTransaction(async (tx) => put(id, tx));
+export const bad = (id) => db.runTransaction(async (tx) => put(id)); // => transaction-escape`,
+    only,
+  );
+});
+
+test("settings read through a helper, and a client's query, which no transaction can run", () => {
+  check(
+    `${WEB}const settings = () => getDoc(doc(db, 'settings', 'site'));
+export const run = (id) => runTransaction(db, async (tx) => {
+  await settings();
+  await getDocs(collection(db, 'gigs'));
+  tx.set(doc(db, 'gigs', id), {});
+});`,
+    only,
+  );
+});

@@ -1,0 +1,41 @@
+import { test } from 'vitest';
+import { check } from '../support/check';
+import { ADMIN, WEB } from '../support/project';
+
+const TRIGGERS = `${ADMIN}import { onDocumentCreated, onDocumentUpdated, onDocumentWritten } from 'firebase-functions/v2/firestore';
+const now = () => ({ at: FieldValue.serverTimestamp() });\n`;
+const loops = (code: string) => check(code, ['trigger-loop']);
+
+test('a trigger that starts itself, directly or by way of another', () => {
+  loops(`${TRIGGERS}const stamp = (ref) => ref.update(now()); // => trigger-loop
+onDocumentUpdated('a/{id}', (event) => stamp(event.data.after.ref));
+onDocumentCreated('b/{id}', () => db.collection('b').add({})); // => trigger-loop
+onDocumentWritten('c/{id}', ({ params }) => db.doc(\`d/\${params.id}\`).set(now())); // => trigger-loop
+onDocumentWritten('d/{id}', ({ params }) => db.doc(\`c/\${params.id}\`).set(now())); // => trigger-loop
+onDocumentUpdated('e/{id}', (event) => {
+  if (!event.data) return;
+  return event.data.after.ref.update({ edits: FieldValue.increment(1) }); // => trigger-loop
+});
+onDocumentWritten('f/{id}', ({ data }) => data.after.exists && data.after.ref.update(now())); // => trigger-loop`);
+});
+
+test('triggers that settle', () => {
+  loops(`${TRIGGERS}onDocumentCreated('a/{id}', (event) => event.data.ref.update(now()));
+onDocumentUpdated('b/{id}', ({ data }) => data.after.ref.update({ slug: data.after.get('title').toLowerCase() }));
+onDocumentUpdated('c/{id}', ({ data }) => {
+  if (data.before.get('title') === data.after.get('title')) return;
+  return data.after.ref.update(now());
+});
+onDocumentWritten('d/{id}', ({ data }) => !data.before.exists && data.after.ref.update(now()));
+onDocumentWritten('e/{id}', ({ data }) => data.after.ref.collection('history').add(now()));
+onDocumentWritten('{table}/{id}', ({ params }) => params.table !== 'log' && db.collection('log').add({}));`);
+});
+
+test('listeners', () => {
+  loops(`${WEB}export function all(id, other) {
+  onSnapshot(doc(db, 'a', id), (snap) => updateDoc(snap.ref, { seen: increment(1) })); // => trigger-loop
+  onSnapshot(doc(db, 'b', id), () => updateDoc(doc(db, 'b', other), { seen: increment(1) }));
+  onSnapshot(doc(db, 'c', id), (snap) => updateDoc(snap.ref, { seen: true }));
+  onSnapshot(query(collection(db, 'd'), where('done', '==', false)), (jobs) => jobs.forEach((job) => updateDoc(job.ref, { done: true, at: serverTimestamp() })));
+}`);
+});

@@ -1,0 +1,48 @@
+import { test } from 'vitest';
+import { check } from '../support/check';
+import { ADMIN, WEB } from '../support/project';
+
+const bulk = (code: string) => check(code, ['unthrottled-bulk-write']);
+
+test('writes and commits that all start at once', () => {
+  bulk(`${ADMIN}import { chunk } from 'lodash';
+import { readFileSync } from 'node:fs';
+const reset = (id) => db.doc(\`users/\${id}\`).update({ n: 0 }); // => unthrottled-bulk-write
+const everyone = async () => (await db.collection('users').get()).docs;
+export async function all() {
+  await Promise.all((await everyone()).map(async (user) => { await reset(user.id); }));
+  const pending = [];
+  for (const user of await everyone()) pending.push(user.ref.delete()); // => unthrottled-bulk-write
+  JSON.parse(readFileSync('rows.json')).forEach((row) => db.collection('rows').add(row)); // => unthrottled-bulk-write
+  await Promise.all(chunk(await everyone(), 500).map((users) => {
+    const batch = db.batch();
+    users.forEach((user) => batch.delete(user.ref));
+    return batch.commit(); // => unthrottled-bulk-write
+  }));
+}`);
+});
+
+test('loops that are paced or bounded', () => {
+  bulk(`${ADMIN}import { chunk } from 'lodash';
+import pLimit from 'p-limit';
+import pMap from 'p-map';
+export async function all(uid, request) {
+  const { docs } = await db.collection('users').get();
+  for (const user of docs) await user.ref.delete();
+  for (const users of chunk(docs, 50)) await Promise.all(users.map((user) => user.ref.delete()));
+  for (let i = 0; i < docs.length; i += 50) await Promise.all(docs.slice(i, i + 50).map((user) => user.ref.delete()));
+  const limit = pLimit(5);
+  await Promise.all(docs.map((user) => limit(() => user.ref.delete())));
+  await pMap(docs, (user) => user.ref.delete(), { concurrency: 5 });
+  const writer = db.bulkWriter();
+  docs.forEach((user) => writer.delete(user.ref));
+  (await db.collection('users').limit(100).get()).forEach((user) => user.ref.delete());
+  (await db.collection('notes').where('owner', '==', uid).get()).forEach((note) => note.ref.delete());
+  docs[0].get('friends').forEach((id) => db.doc(\`users/\${id}\`).update({ a: 1 }));
+}`);
+});
+
+test("a client's own list is short, but a whole collection is not", () => {
+  bulk(`${WEB}export const save = (items) => Promise.all(items.map((item) => addDoc(collection(db, 'cart'), item)));
+export const wipe = async () => (await getDocs(collection(db, 'posts'))).forEach((post) => deleteDoc(post.ref)); // => unthrottled-bulk-write`);
+});
