@@ -22,6 +22,12 @@ test.each([
   ['no known caller', ``, ACTION],
   ['click', `export const A = () => <a onClick={save} />;`, ACTION],
   ['text field', `export const A = () => <input onChange={() => save()} />;`, INPUT],
+  ['file field', `export const A = () => <input type="file" onChange={() => save()} />;`, ACTION],
+  [
+    'function kept for later by an effect',
+    `import { useEffect } from 'react'; export function A({ keep }) { useEffect(() => { keep(() => () => save()); }); }`,
+    ACTION,
+  ],
   ['select', `export const A = () => <select onChange={() => save()} />;`, ACTION],
   ['effect', `import { useEffect } from 'react'; export function A() { useEffect(() => { save(); }, []); }`, VIEW],
   [

@@ -51,7 +51,7 @@ test('a file that could not be analysed is named, and the result is not called c
     'bundle.js': LIKE.replace(/\/\/.*|\n/g, '').repeat(30),
     'deep.js': `${WEB}const a = ${'['.repeat(20_000)}${']'.repeat(20_000)};`.replaceAll('[[[[', '[[[[\n'),
     'wide.js': Buffer.from(LIKE, 'utf16le'),
-    'fine.js': WEB,
+    'fine.js': `${WEB}import(/* webpackChunkName: 'page' */ './page');`,
   });
   const engine = new Engine(root);
   expect(reportOf(engine).skipped).toEqual([

@@ -85,6 +85,8 @@ export async function all(id) {
 test('a handle that cannot be traced is known by the shape of its calls', () => {
   check(`// Firestore helpers
 export const save = (db, id) => db.collection('notes').doc(id).set({}); // => { path: 'notes/{id}' }
+export const below = (postRef) => postRef.collection('notes').doc('a').set({}); // => { path: null }
+export const cast = ({ write }, id) => (write as FirebaseFirestore.Transaction).delete(id); // => { op: 'delete', path: null }
 export const touch = (row) => row.ref.update({}); // => { path: null, sharing: 'unknown', rate: null }`);
 });
 

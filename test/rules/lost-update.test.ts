@@ -62,3 +62,13 @@ export function Shelf({ id }) {
   return <a onClick={() => updateDoc(doc(db, 'shelves', id), { tins: tins + 1 })} />; // => lost-update
 }`);
 });
+
+test('a copy between two projects, and a migration of whole documents', () => {
+  lost(`import { initializeApp } from 'firebase-admin/app';
+import { getFirestore } from 'firebase-admin/firestore';
+const [from, to] = [getFirestore(initializeApp({}, 'from')), getFirestore(initializeApp({}, 'to'))];
+export const copy = async (id) => to.doc(\`a/\${id}\`).update({ n: (await from.doc(\`a/\${id}\`).get()).get('n') + 1 });
+export async function upgrade() {
+  for (const row of (await to.collection('b').get()).docs) await row.ref.set({ ...row.data(), version: 2 });
+}`);
+});

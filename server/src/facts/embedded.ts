@@ -5,7 +5,8 @@ import type { TextFile } from '../workspace/text';
 
 export interface Binding {
   event: string;
-  tag: string;
+  /** In JSX, where it decides whether `change` means every keystroke. */
+  tag?: string;
 }
 
 export interface Script {
@@ -64,11 +65,9 @@ export function handlersIn(markup: string): (Binding & { start: number; code: st
           : markup.indexOf(markup[start]!, start + 1);
     if (end < 0) return [];
     readUpTo = end;
-    const tag = /^<([\w.-]+)/.exec(markup.slice(markup.lastIndexOf('<', index), index))?.[1] ?? '';
     return [
       {
         event: /\.(enter|esc)/.test(attribute) ? 'submit' : event.toLowerCase(),
-        tag,
         start,
         code: markup.slice(start + 1, end),
       },

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { Builder } from './builder';
 import { lowerAssignment, noteMutation } from './lower-assignment';
-import { lowerClass, lowerFunction } from './lower-function';
+import { declareType, lowerClass, lowerFunction } from './lower-function';
 import { lowerMarkup } from './lower-markup';
 import { commonJsExport, lowerModule } from './lower-module';
 import type { Call, Decision, Entry, ListTerm, Member, ObjectTerm, Term, This } from './terms';
@@ -51,6 +51,7 @@ export function lowerExpression(builder: Builder, node: ts.Node, name?: string):
       const inner = (node as ts.YieldExpression).expression;
       const term = inner ? lowerExpression(builder, inner, name) : builder.operation(span, 'other', []);
       term.outer = span;
+      if (ts.isAssertionExpression(node)) declareType(builder, term, node.type);
       if (node.kind === Kind.AwaitExpression || node.kind === Kind.YieldExpression) term.awaited = true;
       return term;
     }

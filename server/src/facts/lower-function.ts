@@ -3,7 +3,7 @@ import type { Builder } from './builder';
 import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerCall, lowerExpression, writtenName } from './lower-expression';
 import { lowerStatements, returnStep } from './lower-statement';
-import type { Call, ClassTerm, Definition, FunctionTerm, Member, Name, Parameter, Term } from './terms';
+import type { Call, ClassTerm, FunctionTerm, Member, Name, Parameter, Term } from './terms';
 
 export function lowerFunction(
   builder: Builder,
@@ -65,9 +65,11 @@ export function lowerClass(
   return term;
 }
 
-export function declareType(builder: Builder, definition: Definition, node: ts.TypeNode | undefined): void {
-  definition.type = lowerType(builder, node);
-  if (definition.type) builder.collected.typed.push(definition);
+export function declareType(builder: Builder, term: Term, node: ts.TypeNode | undefined): void {
+  const type = lowerType(builder, node);
+  if (!type) return;
+  term.type = type;
+  builder.collected.typed.push(term);
 }
 
 /** The name that a type refers to, as a term that is not a use of that name. */

@@ -13,7 +13,7 @@ export function lowerMarkup(builder: Builder, root: ts.Node): Term {
 
   function visit(node: ts.Node): void {
     if (ts.isJsxOpeningLikeElement(node)) {
-      for (const attribute of node.attributes.properties) visitAttribute(attribute, node.tagName);
+      for (const attribute of node.attributes.properties) visitAttribute(attribute, node);
     } else if (ts.isJsxExpression(node)) {
       if (node.expression) operands.push(lowerExpression(builder, node.expression));
     } else if (!ts.isJsxClosingElement(node)) {
@@ -21,14 +21,22 @@ export function lowerMarkup(builder: Builder, root: ts.Node): Term {
     }
   }
 
-  function visitAttribute(attribute: ts.JsxAttributeLike, tag: ts.Node): void {
+  /** `<input type="file">` is a control of its own kind. */
+  function tagOf({ tagName, attributes }: ts.JsxOpeningLikeElement): string {
+    return (
+      /\btype=\W{1,2}(file|checkbox|radio|date|time)/.exec(attributes.getText(builder.source))?.[1] ??
+      tagName.getText(builder.source)
+    );
+  }
+
+  function visitAttribute(attribute: ts.JsxAttributeLike, element: ts.JsxOpeningLikeElement): void {
     if (ts.isJsxSpreadAttribute(attribute)) return void operands.push(lowerExpression(builder, attribute.expression));
     const { name, initializer } = attribute;
     const match = ts.isIdentifier(name) && HANDLER_ATTRIBUTE.exec(name.text);
     const handler = match && initializer && ts.isJsxExpression(initializer) && initializer.expression;
     if (!match || !handler) return initializer && visit(initializer);
     const call = makeCall(builder, attribute, lowerExpression(builder, handler), []);
-    call.binding = { event: match[1]?.toLowerCase() ?? 'submit', tag: tag.getText(builder.source) };
+    call.binding = { event: match[1]?.toLowerCase() ?? 'submit', tag: tagOf(element) };
     call.nameSpan = builder.span(name);
     operands.push(call);
   }

@@ -17,8 +17,8 @@ export interface FileFacts {
   globals: Map<string, Name[]>;
   calls: Call[];
   variables: Variable[];
-  /** The definitions that have a declared type. */
-  typed: Definition[];
+  /** The terms that have a `type`. */
+  typed: Term[];
   directives: Directives;
   syntaxError?: { span: Span; message: string };
 }
@@ -50,6 +50,8 @@ export interface TermBase extends Span {
   /** With the parentheses, casts and `await` around it, which are not terms of their own. */
   outer?: Span;
   awaited?: boolean;
+  /** The type that it is declared or cast as, by the name that the type refers to. */
+  type?: Term;
 }
 
 export interface Literal extends TermBase {
@@ -172,8 +174,6 @@ export interface Definition extends TermBase {
   variable: Variable | undefined;
   value: Term;
   target?: Member;
-  /** The declared type, as the name that it refers to. */
-  type?: Term;
 }
 
 export interface Variable {

@@ -130,13 +130,14 @@ function documentOf(writes: Write[]): Document {
   const perUser = sumOnce(flows, (flow) => flow.perUser);
   const fixed = sumOnce(flows, (flow) => (flow.perUser ? 0 : flow.rate));
   // One person cannot press all of an app's buttons at once, however many of them write that person's document.
-  const isOwnPace = flows.every(
-    (flow) => flow.sharing.kind === 'single' && flow.basis === 'assumed' && !isOver(flow.rate, budget),
-  );
+  const isOwnPace = (flow: Flow): boolean => flow.sharing.kind === 'single' && flow.basis === 'assumed';
+  const likelyRate =
+    sumOnce(flows, (flow) => (isOwnPace(flow) ? 0 : flow.rate)) +
+    Math.max(0, ...flows.filter(isOwnPace).map((flow) => flow.rate ?? 0));
   const load = loadOf(flows);
   return {
     ...load,
-    isHot: isOver(load.rate, budget) && !isOwnPace,
+    isHot: isOver(load.rate, budget) && isOver(likelyRate, budget),
     path: busiest.path,
     writes,
     budget,

@@ -13,6 +13,9 @@ export const BUILT_IN_COLLECTIONS = words('classList searchParams headers cookie
 /** A class with one of these, whose `set` or `update` takes a reference, is a home-made batch. */
 export const COMMIT_METHODS = words('commit flush close');
 
+/** `ref` alone may be the database, so it takes a word before it. */
+export const REFERENCE_NAME = /^(?!db|firestore|root)\w+(Ref|Reference)$/;
+
 export const GLOBAL_OBJECTS = words('window globalThis self global');
 
 // ---- Entry points
@@ -53,7 +56,8 @@ export const STREAM_FILTERS = words('filter tap distinctUntilChanged takeUntil t
 
 export const FUNCTIONS_MODULES = /^firebase-functions(\/|$)/;
 export const TEST_CALLS = words('describe it test before after beforeEach afterEach beforeAll afterAll');
-export const SCRIPT_FOLDERS = /(^|\/)(scripts?|migrations?|seeds?|seeders?|bin|tools)\//i;
+export const SCRIPT_PATH =
+  /(^|\/)(scripts?|seeds?|seeders?|bin|tools)\/|migrations?\/|(^|\/)(migrate|backfill|seed)[^/]*$/i;
 export const BROWSER_GLOBALS = words('window document localStorage navigator');
 
 // ---- Values
@@ -98,6 +102,9 @@ export const ACTOR_NAME =
   /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$/i;
 export const ACTOR_OBJECT_NAME =
   /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user(Info|Data)?$|^me$|^my(Info|Profile|Account)$/i;
+/** Things that hold their author's ID, which is not the reader's. */
+export const CONTENT_NAME =
+  /post|comment|reply|message|item|doc|story|tweet|video|photo|review|article|product|order|room|event|entry|row|record/i;
 export const OWNER_FIELD = /^_?(owner|creator|author)|created_?by/i;
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;

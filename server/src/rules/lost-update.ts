@@ -18,7 +18,9 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
         : [],
     ),
   );
-  const staleField = ({ payload, transaction }: WriteTrace): Field | undefined => {
+  const staleField = ({ payload, transaction, route }: WriteTrace): Field | undefined => {
+    // A migration rewrites whole documents by design, usually while the app is closed.
+    if (route.entry.pace.kind === 'script' && payload.isOpen) return undefined;
     const stale = payload.fields.filter(({ rewrites }) => {
       if (!rewrites?.read || rewrites.isTransactional) return false;
       return (

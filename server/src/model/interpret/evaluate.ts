@@ -4,7 +4,7 @@ import { interpretCall } from './calls';
 import { selfOf } from './classes';
 import type { Frame } from './frame';
 import { elementOf, importModule, memberAt, memberOf, requireModule } from './members';
-import { declaredAs } from './types';
+import { typedAs } from './types';
 import {
   choice,
   computed,
@@ -36,7 +36,8 @@ export function evaluate(term: Term, frame: Frame): Value {
   if (!value) {
     // A term that needs its own value sees this instead.
     frame.values.set(term, opaque(''));
-    frame.values.set(term, (value = compute(term, frame)));
+    value = compute(term, frame);
+    frame.values.set(term, (value = term.type ? typedAs(value, term, frame) : value));
   }
   return value;
 }
@@ -88,7 +89,7 @@ function compute(term: Exclude<Term, { kind: 'literal' }>, frame: Frame): Value 
     case 'element':
       return elementOf(evaluate(term.list, frame));
     case 'definition':
-      return declaredAs(evaluate(term.value, frame), term, frame);
+      return evaluate(term.value, frame);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Call } from '../../facts/terms';
 import { CONSTRAINTS, DATABASE_MAKERS, METHOD_OF_FUNCTION, READ_METHODS, TRANSFORMS, WRITE_METHODS } from '../sdk';
 import { combine, resultOf, runsOf } from './calls';
 import { databaseFrom, descend, resultsOf, rootOf, storedIn, unknownReference } from './handles';
@@ -5,7 +6,7 @@ import { elementOf, memberOf } from './members';
 import { gives, type Invocation, type Outcome } from './outcome';
 import { chainOf } from './provenance';
 import { read } from './reads';
-import { databaseOnWindow } from './untraced-calls';
+import { databaseByShape, hasSlash, isNamedAsReference } from './untraced-calls';
 import { childOf } from './references';
 import {
   choice,
@@ -16,7 +17,6 @@ import {
   once,
   opaque,
   optionsOf,
-  partsOf,
   stringOf,
   UNDEFINED,
   type Constraint,
@@ -34,11 +34,11 @@ export function callSdkFunction(callee: Opaque, invocation: Invocation): Outcome
   const { name } = callee;
   const { args, terms, call } = invocation;
   const isChained = name === 'firestore' || name === '' || chainOf(callee).some((link) => link.name === 'FieldValue');
-  const database = databaseFrom(callee, isChained ? 'chained' : 'functions') ?? databaseOnWindow(callee, invocation);
+  const database = databaseFrom(callee, isChained ? 'chained' : 'functions') ?? databaseByShape(callee, invocation);
   if (!database) return undefined;
 
   if (DATABASE_MAKERS.has(name) || (name === '' && /firestore/.test(callee.id))) {
-    return gives({ ...database, id: databaseId(invocation) });
+    return gives({ ...database, id: databaseId(invocation), app: appOf(callee, invocation) });
   }
   const transform = TRANSFORMS.get(name);
   if (transform && (isChained || database.sdk?.style === 'functions'))
@@ -190,6 +190,8 @@ function constraintsIn(value: Value): Constraint[] {
 
 /** The first argument of an SDK function is what that function takes, whether or not it could be traced. */
 function assumedReceiver(value: Value, name: string, { args }: Invocation, database: Database): Handle {
+  const isChild = name === 'collection' && value.kind === 'opaque' && isNamedAsReference(value);
+  if (isChild) return assumedReference(value, 'document', database);
   if (['collection', 'collectionGroup', 'writeBatch', 'runTransaction'].includes(name)) return database;
   if (name !== 'doc')
     return assumedReference(
@@ -197,8 +199,7 @@ function assumedReceiver(value: Value, name: string, { args }: Invocation, datab
       /^(addDoc|query|getDocs|getCount|getAggregate|collection|use.*Collection)/.test(name) ? 'collection' : 'document',
       database,
     );
-  const hasPath = args.length > 1 || partsOf(args[0]?.() ?? UNDEFINED).some((part) => stringOf(part)?.includes('/'));
-  return hasPath ? database : assumedReference(value, 'collection', database);
+  return args.length > 1 || hasSlash(args[0]) ? database : assumedReference(value, 'collection', database);
 }
 
 function assumedReference(value: Value, level: Reference['level'], database: Database): Reference {
@@ -212,6 +213,14 @@ function withSdk<T extends Handle>(handle: T, { sdk, module }: Database): T {
   if (!sdk) return handle;
   if (handle.kind === 'database') return { ...handle, sdk, module };
   return handle.kind === 'reference' ? { ...handle, database: { ...handle.database, sdk, module } } : handle;
+}
+
+/** Where the app was made, if the call names one. */
+function appOf(callee: Opaque, { args }: Invocation): Call | undefined {
+  const origin = [...chainOf(callee), ...(args[0] ? chainOf(args[0]()) : [])].find(
+    (link) => link.name === 'initializeApp',
+  )?.origin;
+  return origin?.from === 'call' ? origin.call : undefined;
 }
 
 function databaseId({ args, frame }: Invocation): string | undefined {

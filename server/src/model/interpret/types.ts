@@ -1,4 +1,4 @@
-import type { Definition } from '../../facts/terms';
+import type { Term } from '../../facts/terms';
 import { HANDLE_TYPES } from '../sdk';
 import { openInstance } from './classes';
 import { evaluate } from './evaluate';
@@ -7,28 +7,28 @@ import { databaseFrom, resultsOf, unknownReference } from './handles';
 import { chainOf } from './provenance';
 import type { Value } from './values';
 
-/** Falls back on the declared type where the value itself says nothing. */
-export function declaredAs(value: Value, { type, value: term, variable }: Definition, frame: Frame): Value {
-  const isUnset =
-    value.kind === 'constant' && term.kind === 'literal' && variable?.isMember && variable.definitions.length === 1;
-  if (!type || !(isUnset || (value.kind === 'opaque' && value.origin.from !== 'stored'))) return value;
-  const named = evaluate(type, frame);
-  return instanceOf(named, variable?.name ?? '') ?? value;
+/** Falls back on a declared type, or a cast, where the value itself says nothing. */
+export function typedAs(value: Value, term: Term, frame: Frame): Value {
+  const variable = term.kind === 'definition' ? term.variable : undefined;
+  // A field that is never assigned is filled in by a framework.
+  const isUnset = value.kind === 'constant' && variable?.isMember && variable.definitions.length === 1;
+  const isUnknown = value.kind === 'opaque' && value.origin.from !== 'stored';
+  // A cast to one of the workspace's types is nearly always to an interface, and looking it up would parse its file.
+  const isWorthALook = term.kind === 'definition' || HANDLE_TYPES.has((term.type as { name?: string }).name ?? '');
+  if (!(isUnset || isUnknown) || !isWorthALook) return value;
+  return (
+    instanceOf(evaluate(term.type!, frame), variable?.name ?? (value.kind === 'opaque' ? value.name : '')) ?? value
+  );
 }
 
 /** A value of which only the class, or the SDK type, is known. */
 export function instanceOf(type: Value, name: string): Value | undefined {
   if (type.kind === 'class') return openInstance(type);
-  const database =
-    type.kind === 'opaque'
-      ? databaseFrom(
-          type,
-          type.origin.from === 'member' && /^(Angular|Firebase)Firestore/.test(chainOf(type).at(-2)?.name ?? '')
-            ? 'chained'
-            : 'functions',
-        )
-      : undefined;
-  const handle = type.kind === 'opaque' ? HANDLE_TYPES.get(type.name) : undefined;
+  if (type.kind !== 'opaque') return undefined;
+  // AngularFire and React Native serve both styles from one module, and name the chained style's types apart.
+  const isChained = chainOf(type).some((link) => /^(AngularFirestore|FirebaseFirestore)/.test(link.name));
+  const database = databaseFrom(type, isChained ? 'chained' : 'functions');
+  const handle = HANDLE_TYPES.get(type.name);
   if (!database || !handle) return undefined;
   switch (handle) {
     case 'database':

@@ -130,6 +130,8 @@ export interface Database {
   /** The specifier that the SDK was imported by. */
   module?: string;
   id?: string;
+  /** The `initializeApp` call, which tells the two projects of a copying script apart. */
+  app?: Call;
 }
 
 export interface Reference {
@@ -267,6 +269,7 @@ export function fieldPathOf(key: Value): string[] {
 export function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (a.kind === 'opaque' || b.kind === 'opaque') return a.kind === 'opaque' && b.kind === 'opaque' && a.id === b.id;
+  if (a.kind === 'database' && b.kind === 'database') return a.id === b.id && a.sdk === b.sdk;
   if (a.kind === 'reference' && b.kind === 'reference') return isSameDocument(a, b) && a.level === 'document';
   return a.kind !== 'choice' && identityOf(a) !== undefined && identityOf(a) === identityOf(b);
 }

@@ -1,16 +1,16 @@
 import { throughNames } from '../../facts/navigate';
 import type { Member, Term } from '../../facts/terms';
-import { BUILT_IN_COLLECTIONS } from '../known-names';
+import { BUILT_IN_COLLECTIONS, REFERENCE_NAME } from '../known-names';
 import { HANDLE_NAMES, HANDLE_TYPES, WRITE_METHODS, WRITE_NAMES } from '../sdk';
 import { Mark, type Marks } from './marks';
 
 /** Marks what may make a reference, a batch or a snapshot, or is declared to be one. */
 export function seedHandles(marks: Marks): void {
   for (const term of namedIn(marks, HANDLE_NAMES)) marks.mark(term, Mark.gives);
-  for (const definition of marks.facts.typed) {
-    const { type } = definition;
+  for (const term of marks.facts.typed) {
+    const { type } = term;
     if ((type?.kind === 'name' || type?.kind === 'member') && HANDLE_TYPES.has(type.name ?? ''))
-      marks.mark(definition, Mark.gives);
+      marks.mark(term, Mark.gives);
   }
 }
 
@@ -34,12 +34,15 @@ function mayBeOnHandle({ object, parent }: Member, handles: Marks | undefined): 
       : receiver.kind === 'call' && !!receiver.isNew && receiver.callee.kind === 'name' && !receiver.callee.variable;
   if (isBuiltIn) return false;
   const isGiven = (term: Term | undefined): boolean =>
-    !!term && (((handles?.terms.get(term) ?? 0) & Mark.gives) > 0 || isRef(throughNames(term)));
+    !!term && (((handles?.terms.get(term) ?? 0) & Mark.gives) > 0 || isRef(term) || isRef(throughNames(term)));
   return isGiven(object) || (parent?.kind === 'call' && isGiven(parent.args[0])) || isUntypedParameter(receiver);
 }
 
 function isRef(term: Term): boolean {
-  return term.kind === 'member' && term.name === 'ref';
+  return (
+    (term.kind === 'member' || term.kind === 'name') &&
+    (REFERENCE_NAME.test(term.name ?? '') || (term.kind === 'member' && term.name === 'ref'))
+  );
 }
 
 /** A callback's parameters are left out: what it is given is marked where it comes from. */

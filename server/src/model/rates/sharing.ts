@@ -86,7 +86,7 @@ function signInPayload({ op, payload }: WriteTrace): string | undefined {
 }
 
 function signInEntry(
-  { op, path, isInLoop, repeats, route: { entry } }: WriteTrace,
+  { op, path, payload, isInLoop, repeats, route: { entry } }: WriteTrace,
   inheritance: Inheritance | undefined,
 ): string | undefined {
   const { pace, guard, watches, isKnown } = entry;
@@ -96,9 +96,13 @@ function signInEntry(
     const isAbove =
       path.segments.length < watches.segments.length &&
       path.segments.every((segment, index) => index % 2 === 1 || segment.text === watches.segments[index]!.text);
-    return isAbove || pace.on.includes('create') ? 'a trigger on many documents writes this one' : undefined;
+    return isAbove || (pace.on.includes('create') && guard?.kind !== 'stored')
+      ? 'a trigger on many documents writes this one'
+      : undefined;
   }
-  if (pace.kind === 'view' && isKnown && guard?.kind !== 'stored') return 'it is written on every view';
+  // Setting a flag is a step that is taken once, such as finishing a set-up.
+  const isFlag = !payload.isOpen && payload.fields.length > 0 && payload.fields.every((field) => field.isConstant);
+  if (pace.kind === 'view' && !isFlag && isKnown && guard?.kind !== 'stored') return 'it is written on every view';
   return pace.kind === 'timer' ? 'it is written on every tick of a timer' : undefined;
 }
 

@@ -68,6 +68,8 @@ function actorByName({ name, label = '', origin }: Opaque, holder: Opaque | unde
     holder?.origin.from === 'call' ||
     holderNames.some((one) => one && names.CARRIER_NAME.test(one)) ||
     (!holderNames.join('') && holder?.origin.from !== 'member');
+  if (name === 'uid' && holderNames.some(Boolean) && !holderNames.some((one) => names.CONTENT_NAME.test(one)))
+    return { byName: name };
   const byName = [isCarried ? name : '', label].find((one) => names.ACTOR_NAME.test(one));
   return byName && (isCarried || byName !== name) ? { byName } : undefined;
 }

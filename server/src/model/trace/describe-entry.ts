@@ -14,14 +14,14 @@ import { positionsFrom, type Position, type Visit } from './visits';
 
 const NO_KNOWN_CALLER = entry('no known caller', { kind: 'action' });
 const LOADED = entry('loading the module', { kind: 'view' });
-const SCRIPT = entry('a one-off script', { kind: 'script' });
+export const SCRIPT = entry('a one-off script', { kind: 'script' });
 
 /** The innermost entry point on the way to a call decides how often it runs. */
 export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefined): Entry {
   let index = 0;
   let how = NO_KNOWN_CALLER;
   for (const [position, visit] of visits.entries()) {
-    const started = startedBy(visit, position ? how : undefined, sdk);
+    const started = startedBy(visit, position ? how : undefined, visits[index]!.frame, sdk);
     if (started) [index, how] = [position, started];
   }
 
@@ -54,7 +54,12 @@ function paceOf({ pace }: EntryHow, isOnClient: boolean, tests: Test[]): Pace {
 }
 
 /** Undefined when the run simply continues the one above it. */
-function startedBy(visit: Visit, current: EntryHow | undefined, sdk: Sdk | undefined): EntryHow | undefined {
+function startedBy(
+  visit: Visit,
+  current: EntryHow | undefined,
+  entryFrame: Frame,
+  sdk: Sdk | undefined,
+): EntryHow | undefined {
   const { how, frame, via } = visit;
   if (how.kind === 'entry') return how;
   if (how.kind === 'callback' && isModuleBody(via!.frame.fn) && !isClient(sdk, frame))
@@ -68,7 +73,7 @@ function startedBy(visit: Visit, current: EntryHow | undefined, sdk: Sdk | undef
   const known = declaredEntry(frame);
   if (known) return known;
   if (isScriptFile(frame)) return SCRIPT;
-  const isCleanUp = frame.fn.parent?.kind === 'step' && current?.pace.kind === 'view' && !isModuleBody(frame.fn.owner);
+  const isCleanUp = frame.fn.parent?.kind === 'step' && current?.pace.kind === 'view' && frame.scope === entryFrame;
   const isPartOfJob = current && ['schedule', 'queue', 'trigger'].includes(current.pace.kind);
   return isCleanUp || isPartOfJob ? undefined : NO_KNOWN_CALLER;
 }
@@ -86,7 +91,7 @@ function usesBrowser({ module }: Frame): boolean {
 function isScriptFile(frame: Frame): boolean {
   const { file, members } = frame.module.facts;
   if (file.text.startsWith('#!') || members.has('argv')) return true;
-  return names.SCRIPT_FOLDERS.test(relative(frame.session.modules.layout.root, file.path)) && !usesBrowser(frame);
+  return names.SCRIPT_PATH.test(relative(frame.session.modules.layout.root, file.path)) && !usesBrowser(frame);
 }
 
 function capOn(visits: Visit[]): Entry['cap'] {

@@ -110,6 +110,7 @@ function fieldOf(path: string[], value: Value, source: Property['source']): Fiel
     transform: transform?.name,
     isAlwaysTransform: options.every((option) => option.kind === 'transform' && option.name === transform?.name),
     source: source && { facts: source.frame.module.facts, entry: source.entry },
+    isConstant: value.kind === 'constant',
     carriesActor: carried.some((one) => actorIn(one)),
     carriesContent: elements.some((element) => element.kind === 'object'),
   };

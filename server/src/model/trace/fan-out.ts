@@ -26,6 +26,10 @@ export function fanOutOf(passes: Pass[]): FanOut | undefined {
   return undefined;
 }
 
+export function coversCollection(passes: Pass[]): boolean {
+  return passes.some((pass) => sourceOf(pass.list, 0) === 'query');
+}
+
 function waitsIn(steps: Step[], loop: Span & { list?: Span }): boolean {
   const isInBody = (span: Span): boolean => contains(loop, span) && !(loop.list && contains(loop.list, span));
   return steps.some(

@@ -42,7 +42,10 @@ export function linkTraces(traces: Trace[]): Linked[] {
     const { tails, linked, identity } = keysOf(trace);
     const { hops } = trace.route;
     if (kept.has(identity) || hops.some((hop, index) => hop.kind === 'uncalled' && called.has(tails[index]!))) continue;
-    const anchor = trace.kind === 'write' ? anchorOf(trace, (index) => standalone.get(tails[index]!)) : undefined;
+    const anchor =
+      trace.kind === 'write' && !trace.path.unknown
+        ? anchorOf(trace, (index) => standalone.get(tails[index]!))
+        : undefined;
     kept.set(identity, anchor ? { ...linked, anchor } : linked);
   }
   return [...kept.values()];

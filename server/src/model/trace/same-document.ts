@@ -3,6 +3,8 @@ import { identityOf, isSame, optionsOf, type Reference, type Snapshot, type Valu
 
 /** Whether a write goes to the document that was read, even if it gets there by an ID that the read gave or took. */
 export function isDocumentOf({ reference }: Snapshot, target: Reference): boolean {
+  const [readFrom, writtenTo] = [reference.database, target.database];
+  if (readFrom.app && writtenTo.app && readFrom.app !== writtenTo.app) return false;
   if (reference.segments.length !== target.segments.length || reference.database.id !== target.database.id)
     return false;
   return reference.segments.every((read, index) => {

@@ -7,13 +7,13 @@ import type { ReadEffect } from '../interpret/outcome';
 import { stringOf, type Reference } from '../interpret/values';
 import type { Module, Modules } from '../link/modules';
 import { judgeTransaction } from '../transactions/judge';
-import { describeEntry } from './describe-entry';
+import { describeEntry, SCRIPT } from './describe-entry';
 import { loopsOn, repeatsOf } from './describe-loops';
 import { describePath } from './describe-path';
 import { describePayload } from './describe-payload';
 import { describeQuery } from './describe-query';
 import { transactionAround } from './describe-transaction';
-import { fanOutOf } from './fan-out';
+import { coversCollection, fanOutOf } from './fan-out';
 import type { Hop, Path, ReadTrace, Site, Trace } from './traces';
 import { positionsFrom, siteOf, visitsDownTo, type Position, type Visit } from './visits';
 import { walkModule, type Reached } from './walk';
@@ -100,6 +100,11 @@ function describe({ effect, at, visit }: Reached, readCollections: Set<string | 
       const passes = loopsOn(visits, entry.index, at);
       return {
         ...base,
+        // With no known caller, work on a whole collection is a job and not a click.
+        route:
+          !entry.isKnown && entry.pace.kind === 'action' && coversCollection(passes)
+            ? { hops, entry: { ...entry, label: SCRIPT.label, pace: SCRIPT.pace } }
+            : base.route,
         kind: 'write',
         op: effect.op,
         path: asOwnIfAlsoMadeHere(describePath(effect.target, entryFrame), at),

@@ -174,6 +174,8 @@ export interface Field {
   /** It is a transform whichever way the code goes. */
   isAlwaysTransform: boolean;
   source?: { facts: FileFacts; entry: ObjectEntry };
+  /** Every write stores the same value. */
+  isConstant: boolean;
   carriesActor: boolean;
   /** An array edit that adds or removes a record, such as a comment. */
   carriesContent: boolean;
