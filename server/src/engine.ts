@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Fix, FixId } from './fixes/fix';
+import type { Fix, FixId, OfferedFix } from './fixes/fix';
+import { fixAll } from './fixes/fix-all';
 import { fixesFor, fixesForTransaction } from './fixes/fixes';
 import { suppress } from './fixes/suppress';
 import { Modules, type Progress } from './model/link/modules';
@@ -93,6 +94,15 @@ export class Engine {
     ];
   }
 
+  /** Every rewrite that changes no stored layout, as one fix: in one file, or in all. */
+  fixAll(file?: string): OfferedFix | undefined {
+    const { model, analysis } = this.finish();
+    return fixAll(
+      analysis.findings.filter(({ place }) => !file || place.file === normalizePath(file)),
+      model,
+    );
+  }
+
   private finish(): Result {
     for (;;) {
       const step = this.step();
@@ -122,7 +132,7 @@ export class Engine {
       ...found,
       // Worked out only when asked for, which the editor does not do on each keystroke.
       get fixes(): FixId[] {
-        return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' ? [fix.id] : []));
+        return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' && !fix.variant ? [fix.id] : []));
       },
     }));
     const { layout, writes, transactions, indexEntries, skipped, partial } = model;

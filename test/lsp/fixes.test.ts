@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { CreateFile, ShowDocumentParams, TextDocumentEdit } from 'vscode-languageserver';
+import type { CodeAction, CreateFile, ShowDocumentParams, TextDocumentEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { LAPS, SAMPLE_APP, VIEWS, writeFiles } from './sample-app';
 import { startClient } from './test-client';
@@ -37,6 +37,26 @@ test('an edit is built when it is chosen, for that version of the text only', as
   expect(client.received('window/showMessage')).toMatchObject(CHANGED);
 });
 
+test('fix-all applies what changes no stored layout, and on save only if it is named', async () => {
+  const client = await startClient(SAMPLE_APP);
+  const fixAll = async (file: string, kind: string, triggerKind: number) => {
+    await client.open(file);
+    const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+    const context = { diagnostics: [], only: [kind], triggerKind };
+    return client.connection.sendRequest<CodeAction[]>('textDocument/codeAction', {
+      textDocument: { uri: client.uri(file) },
+      range,
+      context,
+    });
+  };
+  const [{ edit }] = await fixAll('src/laps.ts', 'source.fixAll', 1);
+  const { edits } = edit!.documentChanges![0] as TextDocumentEdit;
+  expect(TextDocument.applyEdits(asDocument(LAPS), edits)).toContain('laps: increment(1)');
+  expect(await fixAll('src/laps.ts', 'source.fixAll', 2)).toEqual([]);
+  expect(await fixAll('src/laps.ts', 'source.fixAll.firebreak', 2)).toHaveLength(1);
+  expect(await fixAll('src/views.ts', 'source.fixAll', 1)).toEqual([]);
+});
+
 test('a refused fix is a disabled action with its reason', async () => {
   const client = await startClient(SAMPLE_APP);
   await client.open(
@@ -60,6 +80,7 @@ test('sharding needs confirmation with its plan, and never overwrites a file', a
   const helper = edit!.documentChanges![0] as CreateFile;
   expect(helper).toMatchObject({ kind: 'create', options: { overwrite: false } });
   writeFileSync(fileURLToPath(helper.uri), 'export const mine = 1;');
+  expect((await client.resolve(action)).edit).toBeUndefined();
   const second = await client.resolve(action);
   expect(second.edit!.documentChanges![0]).toMatchObject({ kind: 'create' });
   expect(JSON.stringify(second.edit)).not.toContain(helper.uri);

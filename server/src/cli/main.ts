@@ -35,9 +35,18 @@ program
   .description('print the diff and the plan of a fix, or apply it')
   .argument('<file:line>', 'a finding, in the project at the working directory')
   .addArgument(new Argument('<fix-id>', 'the fix').choices(FIX_IDS))
+  .option('--roll-up', 'with shard-counter: also add a roll-up that keeps the parent field up to date')
   .option('--write', 'change the files: all of them, or none')
   .action(async (location, id, options) => {
     process.exitCode = (await import('./fix')).fix(location, id, options);
+  });
+
+program
+  .command('fix-all')
+  .description('print or apply every fix that changes no stored layout, in the project at the working directory')
+  .option('--write', 'change the files: all of them, or none')
+  .action(async (options) => {
+    process.exitCode = (await import('./fix')).fixAll(options);
   });
 
 program

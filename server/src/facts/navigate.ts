@@ -112,3 +112,19 @@ export function dependentsOf(sources: Term[]): Set<Term> {
   }
   return found;
 }
+
+/** The terms themselves, their parts, and the values of the names among them. */
+export function sourcesOf(terms: Term[]): Set<Term> {
+  const found = new Set(terms);
+  for (const term of found) {
+    const named = term.kind === 'name' && soleValue(term.variable);
+    for (const part of named ? [named] : childrenOf(term)) found.add(part);
+  }
+  return found;
+}
+
+/** A function's statements at every depth, without those of nested functions. */
+export function stepsWithin({ steps }: FunctionTerm): Step[] {
+  const withInner = (step: Step): Step[] => [step, ...[...step.body, ...(step.otherwise ?? [])].flatMap(withInner)];
+  return steps.flatMap(withInner);
+}

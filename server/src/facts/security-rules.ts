@@ -6,24 +6,47 @@ export interface Allow {
   span: Span;
   /** The segments of the enclosing `match` blocks, below `/databases/{database}/documents`. */
   pattern: string[];
+  /** The segment that stands for the database: `{database}`, as a rule. */
+  database: string | undefined;
+  /** The offset of the closing brace of its `match` block. */
+  blockEnd: number;
   access: Access[];
   condition: string;
   /** The condition, or a function that it calls, looks at the stored or the incoming document. */
   readsStored: boolean;
   readsIncoming: boolean;
+  /** The condition and the functions that it calls. */
+  code: string;
+}
+
+export interface RuleFunction {
+  name: string;
+  parameters: string[];
+  body: string;
 }
 
 export interface SecurityRules {
   file: TextFile;
   allows: Allow[];
+  functions: RuleFunction[];
   /** False if the braces do not balance, so that `allows` cannot be relied on. */
   isWhole: boolean;
 }
 
+type Statement = Omit<Allow, 'readsStored' | 'readsIncoming' | 'code'>;
+
+interface Block {
+  segments: string[];
+  signature?: Omit<RuleFunction, 'body'>;
+  start: number;
+  statements: Statement[];
+}
+
 const GROUPS: Record<string, Access[]> = { read: ['get', 'list'], write: ['create', 'update', 'delete'] };
-const COMMENT_OR_STRING = /\/\/.*|\/\*[^]*?\*\/|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"/g;
+const STRING = /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"/g;
+const COMMENT_OR_STRING = new RegExp(String.raw`\/\/.*|\/\*[^]*?\*\/|${STRING.source}`, 'g');
 const TOKEN =
-  /\bmatch\s+((?:\/(?:\{[^}]*\}|[^\s/{]+))+)\s*\{|\bfunction\s+(\w+)[^{]*\{|\ballow\s+([\w\s,]+?)\s*(?::\s*if\b|(?=;|\}|\ballow\b))|[{}]/g;
+  /\bmatch\s+((?:\/(?:\{[^}]*\}|[^\s/{]+))+)\s*\{|\bfunction\s+(\w+)([^{]*)\{|\ballow\s+([\w\s,]+?)\s*(?::\s*if\b|(?=;|\}|\ballow\b))|[{}]/g;
 const STATEMENT_END = /[;{}]|\b(?:allow|match|function)\s/g;
 
 /** Reads the `match` and `allow` structure of a rules file. Conditions stay text. */
@@ -31,41 +54,72 @@ export function securityRulesOf(file: TextFile): SecurityRules {
   const blank = (text: string): string => ' '.repeat(text.length);
   const uncommented = file.text.replace(COMMENT_OR_STRING, (text) => (text.startsWith('/') ? blank(text) : text));
   const code = file.text.replace(COMMENT_OR_STRING, blank);
-  const functions = new Map<string, string>();
-  const statements: Omit<Allow, 'readsStored' | 'readsIncoming'>[] = [];
-  const blocks: { segments: string[]; name?: string; start: number }[] = [];
+  const functions: RuleFunction[] = [];
+  const statements: Statement[] = [];
+  const blocks: Block[] = [];
   let isWhole = true;
 
-  for (const { 0: token, 1: path, 2: name, 3: methods, index } of code.matchAll(TOKEN)) {
+  for (const { 0: token, 1: path, 2: name, 3: parameters, 4: methods, index } of code.matchAll(TOKEN)) {
+    const start = index + token.length;
     if (methods) {
-      const end = statementEnd(code, index + token.length);
+      const end = statementEnd(code, start);
       const pattern = blocks.flatMap((block) => block.segments);
-      statements.push({
+      const isRooted = pattern[0] === 'databases';
+      const statement: Statement = {
         span: { start: index, end },
-        pattern: pattern[0] === 'databases' ? pattern.slice(3) : pattern,
+        pattern: isRooted ? pattern.slice(3) : pattern,
+        database: isRooted ? pattern[1] : undefined,
+        blockEnd: code.length,
         access: methods.split(/[\s,]+/).flatMap((method) => GROUPS[method] ?? [method as Access]),
-        condition:
-          uncommented
-            .slice(index + token.length, end)
-            .trim()
-            .replace(/\s+/g, ' ') || 'true',
-      });
+        condition: oneLine(uncommented.slice(start, end)) || 'true',
+      };
+      statements.push(statement);
+      blocks.at(-1)?.statements.push(statement);
     } else if (token === '}') {
       const block = blocks.pop();
-      if (!block) isWhole = false;
-      else if (block.name)
-        functions.set(block.name, (functions.get(block.name) ?? '') + code.slice(block.start, index));
+      isWhole &&= !!block;
+      for (const statement of block?.statements ?? []) statement.blockEnd = index;
+      if (block?.signature)
+        functions.push({ ...block.signature, body: oneLine(uncommented.slice(block.start, index)) });
     } else {
-      blocks.push({ segments: path?.split('/').slice(1) ?? [], name, start: index + token.length });
+      const signature = name ? { name, parameters: [...(parameters!.match(/\w+/g) ?? [])] } : undefined;
+      blocks.push({ segments: path?.split('/').slice(1) ?? [], signature, start, statements: [] });
     }
   }
 
   const allows = statements.map((statement) => {
-    const text = withCalledFunctions(code.slice(statement.span.start, statement.span.end), functions);
-    const readsStored = /(?<![.\w])resource\b/.test(text);
-    return { ...statement, readsStored, readsIncoming: /\brequest\s*\.\s*(resource|writeFields)\b/.test(text) };
+    const text = withCalledFunctions(statement.condition, functions);
+    const readsIncoming = /\brequest\s*(\.\s*(resource|writeFields)\b|(?![\s.\w]))/.test(withoutStrings(text));
+    return { ...statement, readsStored: readsStored(text), readsIncoming, code: text };
   });
-  return { file, allows, isWhole: isWhole && !blocks.length };
+  return { file, allows, functions, isWhole: isWhole && !blocks.length };
+}
+
+export function readsStored(code: string): boolean {
+  return /(?<![.\w])resource\b/.test(withoutStrings(code));
+}
+
+/** Changes the code of a condition, and leaves its strings as they are. */
+export function outsideStrings(condition: string, change: (code: string) => string): string {
+  const strings: string[] = [];
+  const masked = condition.replace(STRING, (text) => `'${strings.push(text) - 1}'`);
+  return change(masked).replace(STRING, (mask) => strings[Number(mask.slice(1, -1))] ?? mask);
+}
+
+export function withCalledFunctions(condition: string, functions: RuleFunction[]): string {
+  const texts = new Set([condition]);
+  for (const text of texts)
+    for (const [, name] of text.matchAll(/(?<![.\w])(\w+)\s*\(/g))
+      for (const called of functions) if (called.name === name) texts.add(called.body);
+  return [...texts].join('\n');
+}
+
+function withoutStrings(code: string): string {
+  return code.replace(STRING, "''");
+}
+
+function oneLine(code: string): string {
+  return outsideStrings(code, (text) => text.trim().replace(/\s+/g, ' '));
 }
 
 /** The semicolon is optional, and a condition may hold a map in braces. */
@@ -77,10 +131,4 @@ function statementEnd(code: string, start: number): number {
     else if (token === '}') depth--;
   }
   return code.length;
-}
-
-function withCalledFunctions(condition: string, functions: Map<string, string>): string {
-  const texts = new Set([condition]);
-  for (const text of texts) for (const [, name] of text.matchAll(/(\w+)\s*\(/g)) texts.add(functions.get(name!) ?? '');
-  return [...texts].join('\n');
 }

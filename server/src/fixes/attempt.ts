@@ -8,6 +8,7 @@ export interface Rewrite {
   title: string;
   changesLayout: boolean;
   variant?: 'roll-up';
+  withRollUp?: Rewrite;
   /** Throws a Refusal where the program's results would change. */
   apply(changes: ChangeSet): Advice;
 }
@@ -21,7 +22,9 @@ export function attempt(rewrite: Rewrite, layout: Layout): Fix {
     const plan = { ...changes.finish(), notes, steps, undo };
     return { kind: 'offered', id, title, changesLayout, variant, plan: () => plan };
   } catch (error) {
-    if (error instanceof Refusal) return { kind: 'refused', id, title: rewrite.title, variant, reason: error.message };
-    throw error;
+    // One fix's fault must not end a scan, which lists the fixes of every finding.
+    const reason =
+      error instanceof Refusal ? error.message : `Firebreak failed while working out this fix: ${String(error)}`;
+    return { kind: 'refused', id, title: rewrite.title, variant, reason };
   }
 }

@@ -1,7 +1,16 @@
 import type { Span, TextFile } from '../workspace/text';
 
-export const FIX_IDS = ['use-increment', 'shard-counter', 'suppress'] as const;
-export type FixId = (typeof FIX_IDS)[number];
+export const FIX_IDS = [
+  'use-increment',
+  'use-transaction',
+  'shard-counter',
+  'buffer-writes',
+  'use-aggregation',
+  'use-bulk-writer',
+  'use-auto-id',
+  'suppress',
+] as const;
+export type FixId = (typeof FIX_IDS)[number] | 'fix-all';
 
 export type Fix = OfferedFix | RefusedFix;
 

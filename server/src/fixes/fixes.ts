@@ -1,27 +1,48 @@
 import type { Model } from '../model/model';
+import type { ReadTrace, WriteTrace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleFinding } from '../rules/finding';
-import { Refusal, type Fix, type FixId, type OfferedFix } from './fix';
-import { SHARD_COUNTER_TITLE, shardCounter } from './shard-counter/shard-counter';
-import { USE_INCREMENT_TITLE, useIncrement } from './use-increment/use-increment';
+import type { RuleId } from '../workspace/config';
+import { attempt, type Rewrite } from './attempt';
+import { bufferWrites } from './buffer-writes';
+import type { Fix } from './fix';
+import { shardCounter } from './shard-counter/shard-counter';
+import { useAggregation } from './use-aggregation';
+import { useAutoId } from './use-auto-id';
+import { useBulkWriter } from './use-bulk-writer';
+import { useIncrement, useIncrementInPlace } from './use-increment/use-increment';
+import { useTransactionForEscape, useTransactionForLostUpdate } from './use-transaction/use-transaction';
+
+const REWRITES: Partial<Record<RuleId, (finding: RuleFinding, model: Model) => Rewrite[]>> = {
+  'hot-document': ({ write }, model) => [shardCounter(write!, model), bufferWrites(write!, model)],
+  'transaction-to-increment': ({ transaction }, model) => [useIncrement(transaction!, model)],
+  'lost-update': ({ traces }, model) => [
+    useIncrementInPlace(traces as WriteTrace[]),
+    useTransactionForLostUpdate(traces as WriteTrace[], model),
+  ],
+  'transaction-escape': ({ traces }, model) => [useTransactionForEscape(traces!, model)],
+  'count-by-reading': ({ traces }, model) => [useAggregation(traces as ReadTrace[], model)],
+  'unthrottled-bulk-write': ({ traces }, model) => [useBulkWriter(traces!, model)],
+  'sequential-id': ({ traces }, model) => [useAutoId(traces as WriteTrace[], model)],
+};
+
+export function rewritesFor(finding: RuleFinding, model: Model): Rewrite[] {
+  return REWRITES[finding.rule]?.(finding, model) ?? [];
+}
 
 /** The fixes that a finding's rule has, each offered or refused. */
-export function fixesFor({ rule, write, transaction }: RuleFinding, model: Model): Fix[] {
-  if (rule === 'hot-document' && write)
-    return [attempt('shard-counter', SHARD_COUNTER_TITLE, () => shardCounter(write, model))];
-  return rule === 'transaction-to-increment' && transaction ? fixesForTransaction(transaction, model) : [];
+export function fixesFor(finding: RuleFinding, model: Model): Fix[] {
+  return rewritesFor(finding, model).flatMap((rewrite) => attemptWithVariant(rewrite, model));
 }
 
 /** A transaction with no finding still gets an answer to "why not increment()?". */
 export function fixesForTransaction(transaction: Transaction, model: Model): Fix[] {
-  return [attempt('use-increment', USE_INCREMENT_TITLE, () => useIncrement(transaction, model))];
+  return [attempt(useIncrement(transaction, model), model.layout)];
 }
 
-function attempt(id: FixId, title: string, offer: () => OfferedFix): Fix {
-  try {
-    return offer();
-  } catch (error) {
-    if (error instanceof Refusal) return { kind: 'refused', id, title, reason: error.message };
-    throw error;
-  }
+/** A fix's second form is listed only where it adds something to the first. */
+function attemptWithVariant(rewrite: Rewrite, { layout }: Model): Fix[] {
+  const fix = attempt(rewrite, layout);
+  const variant = fix.kind === 'offered' && rewrite.withRollUp && attempt(rewrite.withRollUp, layout);
+  return variant && variant.title !== fix.title ? [fix, variant] : [fix];
 }

@@ -1,4 +1,11 @@
-import { CodeActionKind, MessageType, type CodeAction, type CodeActionParams } from 'vscode-languageserver';
+import {
+  CodeActionKind,
+  CodeActionTriggerKind,
+  MessageType,
+  type CodeAction,
+  type CodeActionContext,
+  type CodeActionParams,
+} from 'vscode-languageserver';
 import type { OfferedFix } from '../fixes/fix';
 import { followUp } from './apply-fix';
 import { findingDiagnostic } from './diagnostics';
@@ -16,15 +23,19 @@ import { tell } from './page-presenter';
 import type { Session } from './session';
 import { workspaceEdit } from './workspace-edit';
 
+export const FIX_ALL = `${CodeActionKind.SourceFixAll}.firebreak`;
+
 export async function codeActions(session: Session, params: CodeActionParams): Promise<CodeAction[]> {
   const { documents, projects, support } = session;
   const { textDocument, range, context } = params;
   // Saving asks for source actions, and must not wait for an analysis.
-  if (context.only && !context.only.includes(CodeActionKind.QuickFix)) return [];
+  const wantsAll = asksForFixAll(context);
+  if (context.only && !context.only.includes(CodeActionKind.QuickFix) && !wantsAll) return [];
   const document = documents.atUri(textDocument.uri);
   if (!document) return [];
   await projects.owner(document.file.path).analyze();
   if (documents.atUri(textDocument.uri) !== document) return [];
+  if (wantsAll) return fixAllActions(session, document.file.path);
   return fixesOnLines(session, document, range.start.line + 1, range.end.line + 1)
     .map((choice) => codeAction(session, choice))
     .filter((action) => support.disabledActions || !action.disabled);
@@ -39,6 +50,25 @@ export async function resolveCodeAction(session: Session, action: CodeAction): P
     await tell(session, error.message, MessageType.Warning);
     return action;
   }
+}
+
+/** On save, only a setting that names Firebreak counts: one for all linters should not rewrite transactions unasked. */
+function asksForFixAll({ only = [], triggerKind }: CodeActionContext): boolean {
+  const isGeneral = only.includes(CodeActionKind.SourceFixAll) || only.includes(CodeActionKind.Source);
+  return only.includes(FIX_ALL) || (isGeneral && triggerKind !== CodeActionTriggerKind.Automatic);
+}
+
+function fixAllActions(session: Session, file: string): CodeAction[] {
+  const fix = session.projects.owner(file).engine.fixAll(file);
+  if (!fix) return [];
+  return [
+    {
+      title: `Firebreak: ${fix.title}`,
+      kind: FIX_ALL,
+      data: { fix: fix.id },
+      edit: workspaceEdit(session, fix, fix.plan()),
+    },
+  ];
 }
 
 function codeAction(session: Session, choice: FixChoice): CodeAction {

@@ -133,7 +133,7 @@ export class Rates {
   private shardCommands(document: OpenDocument, { lens, place }: ShownLens): Command[] {
     if (!lens.hot || !this.session.support.applyEdit) return [];
     return fixesOnLines(this.session, document, place.start.line, place.start.line)
-      .filter(({ fix }) => fix.id === 'shard-counter' && fix.kind === 'offered')
+      .filter(({ fix }) => fix.id === 'shard-counter' && fix.kind === 'offered' && !fix.variant)
       .filter(({ finding }) => finding?.place.start.column === place.start.column)
       .map(applyFixCommand);
   }

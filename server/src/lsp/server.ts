@@ -8,7 +8,7 @@ import {
 import { version } from '../../../package.json';
 import { applyFix, finishFix, type FollowUp } from './apply-fix';
 import { clientSupport, type ClientSupport } from './client-support';
-import { codeActions, resolveCodeAction } from './code-actions';
+import { codeActions, FIX_ALL, resolveCodeAction } from './code-actions';
 import { Documents } from './documents';
 import { guarded } from './failures';
 import type { FixReference } from './fix-choice';
@@ -82,7 +82,7 @@ function capabilities(support: ClientSupport): ServerCapabilities {
     inlayHintProvider: true,
     // Where a click opens the explanation, repeating it in the hover would bury the call's own documentation.
     hoverProvider: !support.pages,
-    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix], resolveProvider: true },
+    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL], resolveProvider: true },
     executeCommandProvider: { commands: Object.values(COMMANDS), workDoneProgress: true },
     workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
   };

@@ -12,6 +12,10 @@ export interface Sdk {
   notFoundCode: string | number;
   /** How to run `sum()`, a function or a method by the style, and the first versions of the packages that have it. */
   aggregate?: { name: string; since: Versions };
+  /** The same for `count()`. */
+  count?: { name: string; since: Versions };
+  /** Its documents and collections are wrappers, which batches and transactions do not take. */
+  wrapsReferences?: boolean;
   /** In the chained style, the module that exports `FieldValue` and the types by name. */
   classes?: { module: string; since: Versions };
   /** In the chained style, the default import, and the path from it to the object that holds `FieldValue`. */
@@ -23,6 +27,11 @@ export type Versions = Record<string, [major: number, minor: number]>;
 const CDN = String.raw`https:.*\/firebase(?:@[^/]+\/|-)`;
 const WEB = { side: 'client', queuesOffline: true, notFoundCode: 'not-found' } as const;
 const WEB_SUM: Versions = { firebase: [10, 5], '@angular/fire': [17, 0], '@react-native-firebase/firestore': [21, 1] };
+const WEB_COUNT: Versions = {
+  firebase: [9, 11],
+  '@angular/fire': [16, 0],
+  '@react-native-firebase/firestore': [19, 0],
+};
 const NATIVE = {
   ...WEB,
   modules: /^@react-native-firebase\/(firestore|app)$/,
@@ -34,6 +43,7 @@ const SERVER: Omit<Sdk, 'modules'> = {
   queuesOffline: false,
   notFoundCode: 5,
   aggregate: { name: 'aggregate', since: { 'firebase-admin': [12, 1], '@google-cloud/firestore': [7, 1] } },
+  count: { name: 'count', since: { 'firebase-admin': [11, 2], '@google-cloud/firestore': [6, 4] } },
 };
 
 export const ADMIN: Sdk = {
@@ -46,7 +56,7 @@ export const ADMIN: Sdk = {
 const COMPAT: Sdk = {
   ...WEB,
   style: 'chained',
-  modules: /^(@?firebase(\/compat)?(\/app)?|@angular\/fire\/compat\/firestore|angularfire2\/firestore)$/,
+  modules: /^@?firebase(\/compat)?(\/app)?$/,
   namespace: { name: 'firebase', module: 'firebase/compat/app', path: ['firestore'] },
 };
 
@@ -57,22 +67,32 @@ const SDKS: Sdk[] = [
     modules: new RegExp(String.raw`^(@?firebase\/|@angular\/fire\/|${CDN})firestore[/-]lite(\.js|\/\+esm)?$`),
     queuesOffline: false,
     aggregate: { name: 'getAggregate', since: WEB_SUM },
+    count: { name: 'getCount', since: WEB_COUNT },
   },
   {
     ...WEB,
     style: 'functions',
     modules: new RegExp(String.raw`^(@?firebase\/|@angular\/fire\/|${CDN})firestore(\.js|\/\+esm)?$|^(vue|react)fire$`),
     aggregate: { name: 'getAggregateFromServer', since: WEB_SUM },
+    count: { name: 'getCountFromServer', since: WEB_COUNT },
   },
-  { ...NATIVE, style: 'functions', aggregate: { name: 'getAggregateFromServer', since: WEB_SUM } },
+  {
+    ...NATIVE,
+    style: 'functions',
+    aggregate: { name: 'getAggregateFromServer', since: WEB_SUM },
+    count: { name: 'getCountFromServer', since: WEB_COUNT },
+  },
   {
     ...NATIVE,
     style: 'chained',
+    count: { name: 'count', since: WEB_COUNT },
     namespace: { name: 'firestore', module: '@react-native-firebase/firestore', path: [] },
   },
   COMPAT,
+  { ...COMPAT, modules: /^(@angular\/fire\/compat|angularfire2)\/firestore$/, wrapsReferences: true },
   {
     ...COMPAT,
+    wrapsReferences: true,
     modules: /^@angular\/fire\/firestore$/,
     namespace: { name: 'firebase', module: 'firebase/app', path: ['firestore'] },
   },

@@ -8,6 +8,7 @@ import { placeOf } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { Place } from '../workspace/text';
 import { contentionText, loadText } from './wording';
+import { remedySections } from './remedies';
 
 /** The derivation behind a lens. All of it is plain text. */
 export interface Explanation {
@@ -93,6 +94,7 @@ function sectionsOf(write: Write): Section[] {
         ]
       : []),
     ...(document ? documentSections(document, write) : []),
+    ...remedySections(write),
   ];
 }
 

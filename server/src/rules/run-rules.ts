@@ -11,6 +11,7 @@ import type { RuleFinding } from './finding';
 import { hotDocument } from './hot-document';
 import { lostUpdate } from './lost-update';
 import { sequentialId } from './sequential-id';
+import { shardMisuse } from './shard-misuse';
 import { transactionBroadRead } from './transaction-broad-read';
 import { transactionEscape } from './transaction-escape';
 import { transactionReadAfterWrite } from './transaction-read-after-write';
@@ -31,6 +32,7 @@ const RULES: Record<Exclude<RuleId, 'directive'>, (model: Model) => RuleFinding[
   'unthrottled-bulk-write': unthrottledBulkWrite,
   'trigger-loop': triggerLoop,
   'count-by-reading': countByReading,
+  'shard-misuse': shardMisuse,
 };
 
 /** All findings, after suppressions and the config's severities. */

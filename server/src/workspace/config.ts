@@ -18,6 +18,7 @@ export const RULE_IDS = [
   'unthrottled-bulk-write',
   'trigger-loop',
   'count-by-reading',
+  'shard-misuse',
   'directive',
 ] as const;
 export type RuleId = (typeof RULE_IDS)[number];

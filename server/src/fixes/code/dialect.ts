@@ -1,9 +1,12 @@
+import { contains, receiverOf, someWithin, throughNames } from '../../facts/navigate';
+import type { Term } from '../../facts/terms';
 import { functionFor, sdkOfModule, type Sdk, type Versions } from '../../model/sdk';
-import type { Trace } from '../../model/trace/traces';
+import type { Path, Trace } from '../../model/trace/traces';
 import type { Packages } from '../../workspace/packages';
 import type { Span } from '../../workspace/text';
 import { Refusal } from '../fix';
 import { where, type FileEditor } from './file-editor';
+import { isRepeatable, operandText } from './syntax';
 
 export interface WriteCode {
   method: string;
@@ -59,7 +62,45 @@ export class Dialect {
     return [start, ...writes.map(chainedWrite), '.commit()'].join(lineBreak);
   }
 
-  private sdkFunction(name: string): string {
+  /** The call up to its callback. */
+  runTransaction(database: string): string {
+    return this.sdk.style === 'functions'
+      ? `${this.sdkFunction('runTransaction')}(${database}, `
+      : `${database}.runTransaction(`;
+  }
+
+  /** What goes before and after a collection to make a reference with an automatic ID. */
+  newDocument(): [string, string] {
+    return this.sdk.style === 'functions' ? [`${this.sdkFunction('doc')}(`, ')'] : ['', '.doc()'];
+  }
+
+  /** The database that a reference starts from, if it has a name here. */
+  databaseOf({ path }: { path: Path }, reference: Term, at = this.at): string | undefined {
+    const { editor } = this;
+    const [first] = path.segments;
+    for (let link = throughNames(reference); link.kind === 'call';) {
+      const receiver = this.sdk.style === 'chained' ? receiverOf(link) : undefined;
+      const [parent, name] = receiver ? [receiver, link.args[0]] : link.args;
+      if (!parent) break;
+      const start = name && throughNames(name);
+      const written = start?.kind === 'operation' ? start.operands[0] : start;
+      const isTop =
+        !path.unknown &&
+        written?.kind === 'literal' &&
+        String(written.value).replace(/^\//, '').split('/')[0] === first?.text;
+      const isInReach = (part: Term): boolean =>
+        part.kind === 'this'
+          ? contains(part.owner, at)
+          : part.kind !== 'name' || !part.variable || editor.isVisible(part.variable, at);
+      const isOnce = path.segments.filter((segment) => segment.text === first?.text).length === 1;
+      if (isTop && isOnce && isRepeatable(parent) && !someWithin(parent, (part) => !isInReach(part)))
+        return operandText(editor.file, parent);
+      link = throughNames(parent);
+    }
+    return undefined;
+  }
+
+  sdkFunction(name: string): string {
     return this.editor.imported(this.module, name, this.at);
   }
 
@@ -72,7 +113,7 @@ export class Dialect {
     const path = [...(sdk.namespace?.path ?? []), 'FieldValue'];
 
     const alias = editor.facts.variables.find(
-      (variable) => variable.name === 'FieldValue' && editor.isVisible(variable, at),
+      (variable) => variable.name === 'FieldValue' && editor.isVisible(variable, at) && !editor.isImport(variable),
     );
     if (alias || named('FieldValue')) return named('FieldValue') ?? 'FieldValue';
     if (named('firestore')) return `${named('firestore')}.FieldValue`;

@@ -1,13 +1,16 @@
-import type ts from 'typescript';
+import ts from 'typescript';
+import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
 import { contains, isModuleBody } from '../../facts/navigate';
 import { parseSource } from '../../facts/parse';
 import type { FileFacts, Term, Variable } from '../../facts/terms';
+import type { Site } from '../../model/trace/traces';
+import { basename } from '../../workspace/paths';
 import { TextFile, type Span } from '../../workspace/text';
 import { applyChanges, Refusal, type FileEdit, type TextChange } from '../fix';
 import { importChanges, type NewImport } from './import-changes';
 import { styleOf, type Style } from './style';
-import { capitalized, freeName, mentions } from './syntax';
+import { capitalized, freeName, mentionCount, mentions, nodeAt, spanOf } from './syntax';
 
 /** A name that a file has from a module. `name` is undefined for the whole module. */
 export interface Binding {
@@ -17,6 +20,8 @@ export interface Binding {
   span: Span;
 }
 
+const INLINE_MODULE = /<script\b(?![^>]*\bsrc\s*=)[^>]*\btype\s*=\s*["']?module/gi;
+
 /** Collects the changes to one file, and keeps its imports in step with them. */
 export class FileEditor {
   readonly facts: FileFacts;
@@ -24,6 +29,7 @@ export class FileEditor {
   readonly style: Style;
   private readonly changes: TextChange[] = [];
   private readonly added: NewImport[] = [];
+  private readonly claimed = new Set<string>();
   private parsed: ts.SourceFile | undefined;
 
   constructor(facts: FileFacts) {
@@ -32,6 +38,8 @@ export class FileEditor {
     this.style = styleOf(facts);
     if (facts.syntaxError)
       throw new Refusal(`${where(facts, facts.syntaxError.span)} has a syntax error. Mend that first.`);
+    if (/\.html?$/.test(this.file.path) && (this.file.text.match(INLINE_MODULE)?.length ?? 0) > 1)
+      throw new Refusal(`${basename(this.file.path)} has several inline modules. Move this one to a file first.`);
   }
 
   get source(): ts.SourceFile {
@@ -39,7 +47,34 @@ export class FileEditor {
   }
 
   replace(span: Span, text: string): void {
-    this.changes.push({ start: span.start, end: span.end, text });
+    if (span.start === span.end && !text) return;
+    if (this.isInMarkup(span))
+      throw new Refusal(
+        `${where(this.facts, span)} is in the markup. Move the code to a function in the script first.`,
+      );
+    const joinsLineAbove = !this.style.semicolon && /^[([`]/.test(text) && this.startsStatement(span.start);
+    this.changes.push({ start: span.start, end: span.end, text: joinsLineAbove ? `;${text}` : text });
+  }
+
+  /** Moves the lines that start inside a span. Make the other changes in it first. */
+  reindentLines(span: Span, from: string, to: string): void {
+    for (const { index } of from === to ? [] : this.file.slice(span).matchAll(/\n(?=[ \t]*\S)/g)) {
+      const start = span.start + index + 1;
+      const isReplaced = this.changes.some((change) => change.start < start && start <= change.end);
+      const token = ts.findAncestor(
+        nodeAt(this.source, { start, end: start + 1 }),
+        (node) => ts.isTemplateLiteralToken(node) || ts.isStringLiteral(node),
+      );
+      if (isReplaced || (token && token.getStart() < start) || !this.file.text.startsWith(from, start)) continue;
+      this.changes.push({ start, end: start + from.length, text: to });
+    }
+  }
+
+  /** A name for a new variable, which nothing else in the file has. */
+  newName(...candidates: string[]): string {
+    const name = freeName(candidates, (one) => this.claimed.has(one) || mentions(this.file.text, one));
+    this.claimed.add(name);
+    return name;
   }
 
   insert(offset: number, text: string): void {
@@ -60,8 +95,15 @@ export class FileEditor {
     return isInReach && contains(variable.owner, at) && !this.facts.variables.some(hides);
   }
 
+  isImport(variable: Variable): boolean {
+    return bindingsOf(this.facts).some((binding) => binding.variable === variable);
+  }
+
   bindingsAt(at: Span): Binding[] {
-    return bindingsOf(this.facts).filter(({ variable }) => this.isVisible(variable, at));
+    return bindingsOf(this.facts).filter(
+      ({ variable, span }) =>
+        this.isVisible(variable, at) && !ts.isTypeOnlyImportDeclaration(nodeAt(this.source, span)),
+    );
   }
 
   /** How to write a module's export at a place. It is imported if the file does not have it there yet. */
@@ -87,10 +129,12 @@ export class FileEditor {
 
   finish(): FileEdit {
     const edited = this.edited(this.changes).text;
-    const unused = bindingsOf(this.facts).filter(({ variable, name, span }) => {
-      const without = applyChanges(this.file.text, sorted([...this.changes, { ...span, text: '' }]));
-      return name && variable.references.length && !variable.exportedAs && !mentions(codeOnly(without), variable.name);
-    });
+    // Once is the import itself. A type, or a name in markup, is a use that the facts do not list.
+    const uses = (text: string, name: string): number => mentionCount(codeOnly(text), name) - 1;
+    const unused = bindingsOf(this.facts).filter(
+      ({ variable: { name, exportedAs }, name: imported }) =>
+        imported && !exportedAs && uses(this.file.text, name) > 0 && uses(edited, name) < 1,
+    );
     const added = this.added.filter(({ local }) => mentions(edited, local));
     const changes = sorted([
       ...this.changes,
@@ -104,10 +148,24 @@ export class FileEditor {
     ]);
     const { syntaxError } = factsOf(this.edited(changes));
     if (syntaxError)
-      throw new Error(
-        `The fix would leave a syntax error in ${this.file.path}, so it was not made: ${syntaxError.message}`,
-      );
+      throw new Refusal(`The fix would leave a syntax error in ${basename(this.file.path)}: ${syntaxError.message}`);
     return { file: this.file, changes };
+  }
+
+  private isInMarkup(span: Span): boolean {
+    const { handlers } = scriptOf(this.file);
+    return (
+      handlers.size > 0 &&
+      this.source.statements.some((one) => handlers.has(one.getStart()) && contains(spanOf(one), span))
+    );
+  }
+
+  private startsStatement(offset: number): boolean {
+    const statement = ts.findAncestor(
+      nodeAt(this.source, { start: offset, end: offset + 1 }),
+      ts.isExpressionStatement,
+    );
+    return statement?.getStart() === offset && 'statements' in statement.parent;
   }
 
   private edited(changes: TextChange[]): TextFile {
@@ -118,6 +176,10 @@ export class FileEditor {
 /** `file.ts:12`, for a reason that points to a place. */
 export function where({ file }: FileFacts, span: Span): string {
   return `${file.path.split('/').at(-1)}:${file.position(span.start).line}`;
+}
+
+export function at({ facts, call }: Site): string {
+  return where(facts, call.nameSpan);
 }
 
 function bindingsOf({ variables }: FileFacts): Binding[] {
@@ -144,9 +206,9 @@ function bindingsOf({ variables }: FileFacts): Binding[] {
   });
 }
 
-/** Drops whole-line comments, so that a name in one does not keep its import alive. */
+/** Drops comment lines, members and module specifiers, so that a name in one does not keep its import alive. */
 function codeOnly(text: string): string {
-  return text.replace(/^\s*\/\/.*$/gm, '');
+  return text.replace(/^\s*\/\/.*$|(?<!\.\.)\.[\w$]+|\bfrom\s*(['"])[^'"\n]*\1/gm, '');
 }
 
 /** Changes that touch at one point are joined, since editors differ on their order. */
@@ -154,7 +216,8 @@ function sorted(changes: TextChange[]): TextChange[] {
   const result: TextChange[] = [];
   for (const change of changes.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     const last = result.at(-1);
-    if (last && change.start < last.end) throw new Error('Two edits of the fix overlap, so it was not made.');
+    if (last && change.start < last.end)
+      throw new Refusal('Two places that the fix changes lie inside one another. Split that expression first.');
     if (last?.end === change.start)
       result[result.length - 1] = { start: last.start, end: change.end, text: last.text + change.text };
     else result.push(change);

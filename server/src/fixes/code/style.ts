@@ -33,6 +33,23 @@ export function quoted(value: string | number, { quote }: Style): string {
   return quote + JSON.stringify(value).slice(1, -1).replaceAll('\\"', '"').replaceAll(quote, `\\${quote}`) + quote;
 }
 
+/** A user's text as a string in a template, which `restyled` cannot break. */
+export function literal(value: string): string {
+  return `'${JSON.stringify(value)
+    .slice(1, -1)
+    .replace(/\\"|'/g, (quote) => (quote === "'" ? '\\x27' : '\\x22'))}'`;
+}
+
+/** A user's text in a line comment. */
+export function inComment(text: string): string {
+  return text.replace(/[^\p{L}\p{M}\p{N} ./{}_-]/gu, '?');
+}
+
+export function importLine(names: string[], module: string, { modules }: Style): string {
+  const list = `{ ${names.toSorted((a, b) => a.localeCompare(b, 'en')).join(', ')} }`;
+  return modules === 'esm' ? `import ${list} from ${literal(module)};` : `const ${list} = require(${literal(module)});`;
+}
+
 /** Turns code written with single quotes, semicolons, two spaces and LF into the author's style. */
 export function restyled(code: string, style: Style): string {
   const restyleLine = (line: string): string =>

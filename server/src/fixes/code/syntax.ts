@@ -1,6 +1,7 @@
 import ts from 'typescript';
-import { outerSpan } from '../../facts/navigate';
-import type { Entry, ObjectTerm, Term } from '../../facts/terms';
+import { childrenOf, outerSpan } from '../../facts/navigate';
+import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
+import { DATABASE_MAKERS } from '../../model/sdk';
 import type { Span, TextFile } from '../../workspace/text';
 import type { TextChange } from '../fix';
 
@@ -62,8 +63,37 @@ export function isResultUsed(term: Term): boolean {
   return call?.name === 'catch' || call?.name === 'finally' ? isResultUsed(call) : true;
 }
 
+export function mentionCount(text: string, name: string): number {
+  const word = new RegExp(`(?<![\\p{ID_Continue}$])${name.replaceAll('$', '\\$')}(?![\\p{ID_Continue}$])`, 'gu');
+  return text.match(word)?.length ?? 0;
+}
+
 export function mentions(text: string, name: string): boolean {
-  return new RegExp(`(?<![\\p{ID_Continue}$])${name.replaceAll('$', '\\$')}(?![\\p{ID_Continue}$])`, 'u').test(text);
+  return mentionCount(text, name) > 0;
+}
+
+/** A component's markup can use what its script declares, and is not analysed. */
+export function hasMarkup({ path }: TextFile): boolean {
+  return /\.(vue|svelte)$/.test(path);
+}
+
+/** Whether a term gives the same each time, and does nothing else. Making a reference by its ID counts as that. */
+export function isRepeatable(term: Term): boolean {
+  const makesReference = ({ name = '', args }: Call): boolean =>
+    DATABASE_MAKERS.has(name) ||
+    name === 'collection' ||
+    (name === 'doc' && args.length > Number(term.kind === 'call' && term.callee.kind === 'name'));
+  if (term.awaited || term.kind === 'definition' || (term.kind === 'call' && !makesReference(term))) return false;
+  return childrenOf(term).every(isRepeatable);
+}
+
+/** The statement that holds a span, among the statements of a block. */
+export function statementAt(source: ts.SourceFile, span: Span): ts.Statement {
+  return ts.findAncestor(nodeAt(source, span), (node): node is ts.Statement => 'statements' in node.parent)!;
+}
+
+export function spanOf(node: ts.Node): Span {
+  return { start: node.getStart(), end: node.end };
 }
 
 /** The first candidate that is free; failing that, the last one with a number. */

@@ -1,187 +1,133 @@
-import { append } from '../../facts/builder';
-import { isModuleBody } from '../../facts/navigate';
-import type { FileFacts } from '../../facts/terms';
-import { loadOf, type Write } from '../../model/documents';
+import { isModuleBody, outerSpan } from '../../facts/navigate';
+import type { Write } from '../../model/documents';
 import type { Model } from '../../model/model';
-import { counted, isOver, rateText, shardsNeeded } from '../../model/rates/factors';
-import { collectionId, mayOverlap, pathText } from '../../model/trace/paths';
+import { dollarText, readsPerSum } from '../../model/rates/costs';
+import { counted, rateText, shardsNeeded } from '../../model/rates/factors';
+import { pathText } from '../../model/trace/paths';
 import type { Trace } from '../../model/trace/traces';
-import { Dialect } from '../code/dialect';
-import { FileEditor } from '../code/file-editor';
-import { Refusal, type FixPlan, type OfferedFix } from '../fix';
-import { counterOf, type Counter } from './counter';
-import { at, findIncrements, type Increment } from './find-increments';
-import { findReaders, type Reader } from './find-readers';
-import { helperFile, newHelper, specifierOf, type Helper } from './helper-file';
-import { rewriteIncrement, rewriteReader } from './rewrite';
-import { rulesStep } from './shard-rules';
+import type { Rewrite } from '../attempt';
+import type { ChangeSet } from '../code/change-set';
+import { IndexFileEditor } from '../code/index-file-editor';
+import { PART_FIELD } from '../counter/counter';
+import { notesOnMove, planMove, type Move } from '../counter/move';
+import { moveIncrement } from '../counter/move-increment';
+import { addRollUp, MARKER_COLLECTION } from '../counter/roll-up';
+import { Refusal, type Advice, type DeployStep } from '../fix';
+import { addHelpers, type Target } from './helper-file';
+import { raiseShards } from './raise-shards';
+import { rewriteReader } from './rewrite-reader';
+import { addShardRules } from './shard-rules';
 
-export const SHARD_COUNTER_TITLE = 'Shard the counter';
-
-/** `sum()` costs one read for each thousand index entries. */
-const SHARDS_PER_READ = 1000;
-
-interface Job {
-  counter: Counter;
-  increments: Increment[];
-  readers: Reader[];
-  rate: number;
+interface Job extends Move {
   shards: number;
+  isDrained: boolean;
 }
 
 /** Keeps one invariant: the total is the parent's field plus the sum of its shards. */
-export function shardCounter(write: Write, model: Model): OfferedFix {
-  const counter = counterOf(write);
-  checkNameIsFree(counter, model);
-  const increments = findIncrements(counter, model);
-  const mayLackParent = increments.some(({ trace, siblings }) => trace.op === 'set' && !siblings);
-  const readers = findReaders(counter, model, mayLackParent);
+export function shardCounter(write: Write, model: Model): Rewrite {
+  const base = { id: 'shard-counter', title: 'Shard the counter', changesLayout: true } as const;
+  if (write.sharing.kind === 'sharded') return { ...base, apply: (changes) => raiseShards(write, model, changes) };
+  return {
+    ...base,
+    apply: (changes) => shard(write, model, changes, false),
+    withRollUp: {
+      ...base,
+      title: 'Shard the counter, with a roll-up',
+      variant: 'roll-up',
+      apply: (changes) => shard(write, model, changes, true),
+    },
+  };
+}
+
+function shard(write: Write, model: Model, changes: ChangeSet, wantsRollUp: boolean): Advice {
+  const move = planMove(write, 'shard', model);
+  const { counter, increments, readers } = move;
+  const shards = shardsNeeded(move.rate, write.document!.budget);
+  if (shards < 2)
+    throw new Refusal(
+      `${counter.label} is within budget by itself: it is the other writes that make the document hot.`,
+    );
+  const job = { ...move, shards, isDrained: wantsRollUp || readers.parentOnly.length > 0 };
 
   const isClient = ({ trace }: { trace: Trace }): boolean => trace.sdk?.side === 'client';
-  const needs = [
-    ...(increments.some(isClient) ? (['update'] as const) : []),
-    ...(readers.some(isClient) ? (['get'] as const) : []),
+  const needs = {
+    increments: increments.some(isClient),
+    reads: readers.direct.some(isClient),
+    creates: increments.some((one) => isClient(one) && one.trace.op === 'set'),
+  };
+  const targets = addHelpers(
+    [...increments, ...readers.direct].map(({ trace }) => trace),
+    job,
+    changes,
+  );
+  rewriteCode(job, targets);
+  const steps = [
+    ...addShardRules(counter, needs, changes),
+    ...(job.isDrained ? rollUpSteps(job, write.place.file, changes) : []),
+    ...(readers.direct.length
+      ? [{ text: 'Deploy the code that reads the counter. It gives the same numbers while there are no shards.' }]
+      : []),
+    {
+      text: `Deploy the code that increments it, last. Old clients still count, but they see only the parent's part of ${counter.label} until they update.`,
+    },
   ];
-  const ruleSteps = rulesStep(counter, needs, model.layout);
-  const rate = loadOf(increments.flatMap((increment) => increment.flows)).rate ?? 0;
-  const job = { counter, increments, readers, rate, shards: shardsNeeded(rate, write.document!.budget) };
-  helpersFor(job, model);
-
   return {
-    kind: 'offered',
-    id: 'shard-counter',
-    title: `Shard across ${job.shards}`,
-    changesLayout: true,
-    plan: () => ({
-      ...editsFor(job, model),
-      steps: [
-        ...ruleSteps,
-        { text: 'Deploy the code that reads the counter. It gives the same numbers while there are no shards.' },
-        {
-          text: `Deploy the code that increments it, with the readers or after them. Old clients still count, but they see only the parent's part of ${counter.label} until they update.`,
-        },
-      ],
-      notes: notesOn(job, write, model),
-      undo: `Revert the increments first. Then add each parent's shards to its ${counter.label}, delete them in the same batch, and revert the readers.`,
-    }),
+    title: `Shard across ${shards}${job.isDrained ? ', with a roll-up' : ''}`,
+    notes: [...notesOn(job, write, targets), ...notesOnMove(job, write, model)],
+    steps,
+    undo: job.isDrained
+      ? `Revert the increments. When no client writes shards any more, let the roll-up run once more, then revert the rest and delete ${counter.collection}.`
+      : `Revert the increments first. Then add each parent's shards to its ${counter.label}, delete them in the same batch, and revert the readers.`,
   };
 }
 
-function checkNameIsFree({ collection, shardPath }: Counter, { writes, reads }: Model): void {
-  const traces = [...writes.flatMap((write) => write.flows.map((flow) => flow.linked.trace)), ...reads];
-  const user = traces.find(
-    (trace) =>
-      mayOverlap(trace.path, shardPath) &&
-      (collectionId(trace.path) === collection || (trace.kind === 'read' && trace.mode === 'trigger')),
-  );
-  if (user)
-    throw new Refusal(`${at(user.site)} already uses, or is triggered by, a subcollection named ${collection}.`);
-}
-
-interface Target {
-  editor: FileEditor;
-  dialect: Dialect;
-  /** How the file calls one of the helper's functions. */
-  use(name: 'shard' | 'total'): string;
-}
-
-/** One helper for each package, SDK and language among the files to change. */
-function helpersFor(
-  { counter, increments, readers }: Job,
-  { layout }: Model,
-): { helpers: Helper[]; editors: FileEditor[]; targets: Map<Trace, Target> } {
-  const editors = new Map<FileFacts, FileEditor>();
-  const groups = new Map<string, { trace: Trace; editor: FileEditor; dialect: Dialect }[]>();
-  for (const { trace } of [...increments, ...readers]) {
-    const { facts } = trace.site;
-    const editor = editors.get(facts) ?? editors.set(facts, new FileEditor(facts)).get(facts)!;
-    if (editor.style.modules === 'script')
-      throw new Refusal(`${at(trace.site)} is in a classic script, which cannot import the shard helper.`);
-    const dialect = new Dialect(editor, trace, layout.packages);
-    const key = [
-      layout.packages.around(facts.file.path)[0]?.folder,
-      dialect.sdk.style,
-      dialect.sdk.modules,
-      editor.style.isTyped,
-      editor.style.modules,
-    ].join();
-    append(groups, key, { trace, editor, dialect });
-  }
-
-  const helpers: Helper[] = [];
-  const targets = new Map<Trace, Target>();
-  for (const group of groups.values()) {
-    const helper = newHelper(
-      counter,
-      group.map(({ editor }) => editor),
-      group[0]!.dialect,
-      layout,
-      helpers,
-    );
-    helpers.push(helper);
-    for (const { trace, editor, dialect } of group) {
-      targets.set(trace, {
-        editor,
-        dialect,
-        use: (name) => editor.imported(specifierOf(helper, editor, layout), helper[name], trace.site.call),
-      });
-    }
-  }
-  return { helpers, editors: [...editors.values()], targets };
-}
-
-function editsFor(job: Job, model: Model): Pick<FixPlan, 'edits' | 'newFiles'> {
-  const { helpers, editors, targets } = helpersFor(job, model);
-  for (const increment of job.increments) {
+function rewriteCode({ increments, readers }: Job, targets: Map<Trace, Target>): void {
+  for (const increment of increments) {
     const { editor, dialect, use } = targets.get(increment.trace)!;
-    rewriteIncrement(increment, use('shard'), editor, dialect);
+    const [parent, value] = [increment.reference, increment.value].map((term) => editor.file.slice(outerSpan(term)));
+    const args = [`{ ${PART_FIELD}: ${value} }`, '{ merge: true }'];
+    moveIncrement(increment, { method: 'set', reference: `${use('Shard')}(${parent})`, args }, editor, dialect);
   }
-  for (const reader of job.readers) {
+  for (const reader of readers.direct) {
     const { editor, use } = targets.get(reader.trace)!;
     const { owner } = reader.term;
-    const isFirstInFunction = job.readers.find((other) => other.term.owner === owner) === reader;
+    const isFirstInFunction = readers.direct.find((other) => other.term.owner === owner) === reader;
     if (!owner.isAsync && !isModuleBody(owner) && isFirstInFunction) editor.insert(owner.start, 'async ');
-    rewriteReader(reader, use('total'), editor);
+    rewriteReader(reader, use('Total'), editor);
   }
-  return {
-    edits: editors.map((editor) => editor.finish()),
-    newFiles: helpers.map((helper) => helperFile(helper, job.counter, job.shards)),
-  };
 }
 
-function notesOn(job: Job, { document, flows }: Write, model: Model): string[] {
-  const { counter, increments, readers, rate, shards } = job;
-  const dialects = helpersFor(job, model).targets;
-  const canSum = readers.every(({ trace }) => dialects.get(trace)!.dialect.has(trace.sdk?.aggregate));
-  const extraReads = canSum ? Math.ceil(shards / SHARDS_PER_READ) : shards;
-  const dollars = (extraReads * flows[0]!.config.prices.reads * 10).toLocaleString('en', {
-    style: 'currency',
-    currency: 'USD',
-  });
+function rollUpSteps(job: Job, near: string, changes: ChangeSet): DeployStep[] {
+  const { path, collection } = job.counter;
+  const indexes = new IndexFileEditor(changes, near, path.database);
+  // An override replaces the automatic indexes, and sum() needs the ascending one.
+  indexes.override(collection, PART_FIELD, [
+    { order: 'ASCENDING', queryScope: 'COLLECTION' },
+    { order: 'DESCENDING', queryScope: 'COLLECTION_GROUP' },
+  ]);
+  return [{ text: indexes.deployText() }, addRollUp(job, near, changes)];
+}
 
-  const moved = increments.flatMap((increment) => (increment.siblings ? [] : increment.flows));
-  const staying = loadOf(document!.writes.flatMap((write) => write.flows).filter((flow) => !moved.includes(flow))).rate;
-  const withSiblings = increments.filter((increment) => increment.siblings).map(({ trace }) => at(trace.site));
-  const updates = increments.some(({ trace, siblings }) => trace.op === 'update' && !siblings);
+function notesOn(job: Job, { flows }: Write, targets: Map<Trace, Target>): string[] {
+  const { counter, readers, rate, shards, isDrained } = job;
+  const { label } = counter;
+  const { prices } = flows[0]!.config;
+  const canSum = readers.direct.every(({ trace }) => targets.get(trace)!.dialect.has(trace.sdk?.aggregate));
+  const extraReads = readsPerSum(shards, canSum) + Number(isDrained);
+  const [cause, ...otherCauses] = readers.parentOnly;
+  const runCost = ((shards + 1) * prices.reads + (shards + 2) * prices.writes) / 100_000;
   return [
-    `${counter.label} goes from about ${rateText(rate)} on ${pathText(counter.path)} to about ${rateText(rate / shards)} on each of ${counted(shards, 'shard')}. The existing count stays in the parent and is added to theirs.`,
-    `Read cost: each read of ${counter.label} takes ${canSum ? '' : 'up to '}${counted(extraReads, 'more document read')}${canSum ? ', by sum()' : ''}. That is ${dollars} per million.`,
-    ...(withSiblings.length
-      ? [
-          `${withSiblings.join(', ')} also writes other fields, so each call there now makes two writes, one of them still on the parent.`,
-        ]
-      : []),
-    ...(isOver(staying, document!.budget)
-      ? [`The parent stays over budget, at about ${rateText(staying!)}, from its other fields.`]
-      : []),
-    ...(updates
-      ? ['Incrementing a missing document no longer fails, and deleting a document leaves its shards behind.']
-      : ['Deleting a document leaves its shards behind.']),
-    ...(canSum && readers.some(({ trace }) => trace.sdk?.queuesOffline)
-      ? ['sum() needs a connection: offline, reading the counter now fails.']
-      : []),
-    ...(model.skipped.length
-      ? [`${counted(model.skipped.length, 'skipped file')} could not be searched for other readers and writers.`]
-      : []),
-  ];
+    `${label} goes from about ${rateText(rate)} on ${pathText(counter.path)} to about ${rateText(rate / shards)} on each of ${counted(shards, 'shard')}. The existing count stays in the parent and is added to theirs.`,
+    readers.direct.length
+      ? `Read cost: each direct read of ${label} takes ${canSum ? '' : 'up to '}${counted(extraReads, 'more document read')}${canSum ? ', with sum()' : ''}. That is ${dollarText(extraReads * prices.reads * 10)} per million.`
+      : 'Read cost: no reader changes, so none reads more.',
+    cause !== undefined &&
+      `A roll-up is needed, because ${cause}${otherCauses.length ? ` (and for ${counted(otherCauses.length, 'more reason')})` : ''}. Such readers work unchanged, up to a minute late.`,
+    isDrained &&
+      `The roll-up moves the shards into the parent every minute, and keeps a marker in ${MARKER_COLLECTION}. For each busy parent a run takes up to ${counted(shards + 1, 'read')} and ${counted(shards + 2, 'write')}: ${dollarText(runCost * 60 * 24 * 30)} in 30 days.`,
+    !isDrained && 'Deleting a document leaves its shards behind.',
+    canSum &&
+      readers.direct.some(({ trace }) => trace.sdk?.queuesOffline) &&
+      'sum() needs a connection: offline, reading the counter now fails.',
+  ].filter((note) => note !== false);
 }

@@ -1,13 +1,14 @@
 import ts from 'typescript';
 import { contains, outerSpan, receiverOf, someWithin, stepOf } from '../../facts/navigate';
 import type { Call, Step, Term } from '../../facts/terms';
-import type { Amount, BlindWrite, OnlyAdds } from '../../model/transactions/verdict';
+import type { BlindWrite, OnlyAdds } from '../../model/transactions/verdict';
 import type { Span } from '../../workspace/text';
 import type { Dialect, WriteCode } from '../code/dialect';
 import type { FileEditor } from '../code/file-editor';
 import { indentAt, quoted, reindented } from '../code/style';
 import { commentsIn, freeName, isResultUsed, mentions, nodeAt, operandText, withoutEntry } from '../code/syntax';
 import { applyChanges, type TextChange } from '../fix';
+import { transformChange } from './transform-change';
 
 /** Where the callback's own statements and comments go: before the statement, into a new body, or into a function called on the spot. */
 type Room = 'before' | 'body' | 'function';
@@ -21,10 +22,11 @@ export function replaceTransaction(call: Call, verdict: OnlyAdds, editor: FileEd
     commentsIn(source, call).filter((comment) => !copied.some((span) => contains(span, comment)));
 
   const trial = writerFor(editor, dialect, indent);
-  trial.expression(call, verdict);
+  const waits = mentions(trial.expression(call, { ...verdict, whenMissing: undefined }), 'await');
   const loose = lost([...trial.copied, ...verdict.kept]);
   const preamble = [...verdict.kept, ...loose].sort((a, b) => a.start - b.start);
-  const room = step && preamble.length ? roomFor(call, step, verdict, editor) : 'before';
+  const isStuck = (waits && !call.awaited) || (!step && preamble.length > 0);
+  const room = isStuck ? 'function' : preamble.length ? roomFor(call, step!, verdict, editor) : 'before';
 
   const inner = room === 'before' ? indent : indent + style.indent;
   const writer = writerFor(editor, dialect, inner);
@@ -41,10 +43,7 @@ export function replaceTransaction(call: Call, verdict: OnlyAdds, editor: FileEd
   }
   const open = `{${style.newline}${inner}${lines(preamble)}return `;
   const close = `${style.semicolon}${style.newline}${indent}}`;
-  if (room === 'function') {
-    const guard = step?.start === call.start && !style.semicolon && step.form === 'expression' ? ';' : '';
-    return editor.replace(call, `${guard}(async () => ${open}${expression}${close})()`);
-  }
+  if (room === 'function') return editor.replace(call, `(async () => ${open}${expression}${close})()`);
   editor.insert(step!.start, open);
   editor.replace(call, expression);
   editor.insert(step!.end, close);
@@ -105,22 +104,9 @@ function writerFor({ file, style }: FileEditor, dialect: Dialect, indent: string
     return reindented(operandText(file, term), indentAt(file, term.start), indent);
   }
 
-  function amountText(amounts: Amount[]): string {
-    const [only] = amounts;
-    if (amounts.length === 1 && only!.sign > 0)
-      return copy(
-        only!.term.awaited || /\bas\b|!$/.test(file.slice(outerSpan(only!.term))) ? outerSpan(only!.term) : only!.term,
-      );
-    return amounts
-      .map(({ sign, term }, index) => `${index ? (sign > 0 ? ' + ' : ' - ') : sign > 0 ? '' : '-'}${operand(term)}`)
-      .join('');
-  }
-
   function writeCode({ call, method, reference, args, sums, spread }: BlindWrite, to: string): WriteCode {
-    const changes = sums.map(({ value, entry, amounts }): TextChange => {
-      const increment = `${dialect.transform('increment')}(${amountText(amounts)})`;
-      return { ...outerSpan(value), text: entry?.start === value.start ? `${entry.name}: ${increment}` : increment };
-    });
+    const changes = sums.map((sum) => transformChange(sum, file, dialect));
+    copied.push(...sums.flatMap((sum) => sum.amounts.map(({ term }) => term)));
     const [payload] = args;
     if (spread && payload?.kind === 'object') changes.push(withoutEntry(file, payload, spread));
     const texts = (method === 'unchanged' ? args : args.slice(0, 1)).map((arg) => copy(outerSpan(arg), changes, to));

@@ -1,80 +1,141 @@
-import { contains, outerSpan } from '../../facts/navigate';
+import { contains, outerSpan, someWithin } from '../../facts/navigate';
+import type { Term } from '../../facts/terms';
 import type { Model } from '../../model/model';
+import { allowsOn } from '../../model/security';
+import type { WriteTrace } from '../../model/trace/traces';
 import type { Transaction } from '../../model/transactions/transaction';
-import type { OnlyAdds } from '../../model/transactions/verdict';
+import type { OnlyAdds, Sum } from '../../model/transactions/verdict';
 import { basename } from '../../workspace/paths';
+import type { Rewrite } from '../attempt';
+import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
-import { FileEditor } from '../code/file-editor';
+import type { FileEditor } from '../code/file-editor';
 import { isNumber } from '../code/is-number';
-import { Refusal, type OfferedFix } from '../fix';
-import { allowsOn, rulesFor } from '../security';
+import { commentsIn, isRepeatable, mentions } from '../code/syntax';
+import { Refusal, type Advice } from '../fix';
+import { wholeRulesFor } from '../security';
+import { dropUnused } from './drop-unused';
 import { replaceTransaction } from './replace-transaction';
+import { transformChange } from './transform-change';
 
-export const USE_INCREMENT_TITLE = 'Use increment() instead of the transaction';
+const COUNTS_TWICE =
+  'If a connection drops just after the commit, the write is sent again and can count twice. For money, keep a transaction that checks a marker.';
 
-export function useIncrement(transaction: Transaction, model: Model): OfferedFix {
-  const { verdict, site, traces } = transaction;
-  if (verdict.kind === 'needed') throw new Refusal(verdict.reason);
-  if (verdict.facts !== site.facts || !contains(site.call, verdict.callback)) {
-    throw new Refusal('The callback is defined elsewhere, and may have other users. Write it inside the call first.');
-  }
-  const start = (): [FileEditor, Dialect] => {
-    const editor = new FileEditor(site.facts);
-    return [editor, new Dialect(editor, traces[0]!, model.layout.packages)];
-  };
-  const [{ file }, trial] = start();
-  trial.transform('increment');
-
-  const doubtful = verdict.writes
-    .flatMap((write) => write.sums.flatMap((sum) => sum.amounts))
-    .find(({ sign, term }) => sign > 0 && !isNumber(file, term));
-  if (doubtful) {
-    throw new Refusal(
-      `"${file.slice(outerSpan(doubtful.term))}" may not be a number: + would join text, where increment() fails. Give it the type number, or wrap it in Number().`,
-    );
-  }
-  if (verdict.whenMissing && trial.sdk.side === 'client') checkNotFoundSurvives(transaction, model);
-
+export function useIncrement(transaction: Transaction, model: Model): Rewrite {
+  const title = 'Use increment() instead of the transaction';
   return {
-    kind: 'offered',
     id: 'use-increment',
-    title: USE_INCREMENT_TITLE,
+    title,
     changesLayout: false,
-    plan() {
-      const [editor, dialect] = start();
-      replaceTransaction(site.call, verdict, editor, dialect);
-      return { edits: [editor.finish()], newFiles: [], notes: notesOn(verdict, dialect), steps: [] };
-    },
+    apply: (changes) => forTransaction(transaction, model, changes),
   };
 }
 
-function checkNotFoundSurvives({ writes: [write] }: Transaction, { layout }: Model): void {
-  const rules =
-    write &&
-    rulesFor(layout, write.path).find((one) => allowsOn(one, write.path, 'update').some((allow) => allow.readsStored));
-  if (rules) {
+/** `traces` are the ways that one write of a read-modify-write is reached. */
+export function useIncrementInPlace(traces: WriteTrace[]): Rewrite {
+  const title = 'Use increment() instead of writing back';
+  return { id: 'use-increment', title, changesLayout: false, apply: (changes) => forLostUpdate(traces, changes) };
+}
+
+function forTransaction(transaction: Transaction, model: Model, changes: ChangeSet): Advice {
+  const { verdict, site, traces } = transaction;
+  if (verdict.kind === 'needed') throw new Refusal(verdict.reason);
+  if (verdict.facts !== site.facts || !contains(site.call, verdict.callback))
+    throw new Refusal('The callback is defined elsewhere, and may have other users. Write it inside the call first.');
+  const editor = changes.source(site.facts);
+  const body = editor.file.slice(verdict.callback);
+  if (!verdict.callback.isArrow && verdict.kept.length && (mentions(body, 'this') || mentions(body, 'arguments')))
+    throw new Refusal('The callback has a "this" of its own. Make it an arrow function first.');
+
+  const dialect = new Dialect(editor, traces[0]!, changes.layout.packages);
+  const sums = verdict.writes.flatMap((write) => write.sums);
+  checkAmounts(sums, editor);
+  if (verdict.whenMissing && dialect.sdk.side === 'client') checkNotFoundSurvives(transaction, model);
+  replaceTransaction(site.call, verdict, editor, dialect);
+  return {
+    title: `Use ${sums[0]?.transform ?? 'increment'}() instead of the transaction`,
+    notes: notesOn(verdict, dialect),
+  };
+}
+
+function forLostUpdate(traces: WriteTrace[], changes: ChangeSet): Advice {
+  const [trace] = traces as [WriteTrace];
+  const verdict = traces.find(({ inPlace }) => inPlace?.kind === 'needed')?.inPlace ?? trace.inPlace;
+  if (verdict?.kind === 'needed') throw new Refusal(verdict.reason);
+  const { facts, call } = trace.site;
+  if (!verdict || traces.some((one) => !one.inPlace) || verdict.sums.some(({ value }) => !contains(call, value)))
+    throw new Refusal('The new value is put together away from the write. Work it out in the call first.');
+  if (traces.some((one) => one.repeats.length))
+    throw new Refusal('It writes in a loop, where increments would add up but these values overwrite each other.');
+
+  const editor = changes.source(facts);
+  const dialect = new Dialect(editor, trace, changes.layout.packages);
+  const { sums, notes } = verdict;
+  checkAmounts(sums, editor);
+  const amounts = sums.flatMap((sum) => sum.amounts.map(({ term }) => term));
+  const mayChange = (part: Term): boolean => part.kind === 'name' && (part.variable?.definitions.length ?? 0) > 1;
+  if (amounts.some((term) => !contains(call, term) && (!isRepeatable(term) || someWithin(term, mayChange))))
+    throw new Refusal('The amount could be another by the time of the write. Give it a constant of its own first.');
+
+  for (const sum of sums) {
+    const { text, ...span } = transformChange(sum, editor.file, dialect);
+    const comments = commentsIn(editor.source, span).map((comment) => editor.file.slice(comment));
+    if (comments.some((comment) => !text.includes(comment)))
+      throw new Refusal('A comment inside the sum would be lost.');
+    editor.replace(span, text);
+  }
+  const reads = trace.payload.fields.flatMap(({ rewrites }) => rewrites?.read?.call ?? []);
+  dropUnused(
+    editor,
+    sums.map(({ value }) => outerSpan(value)),
+    amounts,
+    reads,
+  );
+  return {
+    title: `Use ${sums[0]!.transform}() instead of writing back`,
+    notes: [
+      'Writes that overlap now all count.',
+      ...notes,
+      ...(sums[0]!.transform === 'increment' ? [COUNTS_TWICE] : []),
+    ],
+  };
+}
+
+function checkAmounts(sums: Sum[], editor: FileEditor): void {
+  const doubtful = sums
+    .flatMap((sum) => (sum.transform === 'increment' ? sum.amounts : []))
+    .find(({ sign, term, isConstant }) => sign > 0 && !isConstant && !isNumber(editor, term));
+  if (doubtful) {
     throw new Refusal(
-      `A rule in ${basename(rules.file.path)} reads the stored document, so updating a missing one would fail as permission-denied and not as not-found.`,
+      `"${editor.file.slice(outerSpan(doubtful.term))}" may not be a number: + would join text, where increment() fails. Give it the type number, or wrap it in Number().`,
     );
+  }
+}
+
+function checkNotFoundSurvives({ writes }: Transaction, { layout }: Model): void {
+  for (const { path } of writes) {
+    const rules = wholeRulesFor(layout, path).find((one) =>
+      allowsOn(one, path, 'update').some((allow) => allow.readsStored),
+    );
+    if (rules) {
+      throw new Refusal(
+        `A rule in ${basename(rules.file.path)} reads the stored document, so updating a missing one would fail as permission-denied and not as not-found.`,
+      );
+    }
   }
 }
 
 function notesOn({ notes, reads, writes }: OnlyAdds, { sdk }: Dialect): string[] {
   const isClient = sdk.side === 'client';
+  const adds = writes.some((write) => write.sums.some((sum) => sum.transform === 'increment'));
   return [
-    ...(reads ? ['This saves the read and the retries. It does not lower the write rate.'] : []),
+    reads > 0 && 'This saves the read and the retries. It does not lower the write rate.',
     ...notes,
-    ...(sdk.queuesOffline
-      ? ['Offline, the write is now queued and its promise waits, where the transaction failed.']
-      : []),
-    ...(reads
-      ? [
-          'If a connection drops just after the commit, the write is sent again and can count twice. For money, keep a transaction that checks a marker.',
-        ]
-      : []),
-    ...(isClient && reads ? ['Security rules no longer need to allow the read.'] : []),
-    ...(isClient && writes.some((write) => write.method === 'merge')
-      ? ['For a missing document, the merge is judged by the create rule.']
-      : []),
-  ];
+    sdk.queuesOffline && 'Offline, the write is now queued and its promise waits, where the transaction failed.',
+    adds && COUNTS_TWICE,
+    isClient && reads > 0 && 'Security rules no longer need to allow the read.',
+    isClient &&
+      writes.some((write) => write.method === 'merge') &&
+      'For a missing document, the merge is judged by the create rule.',
+  ].filter((note) => note !== false);
 }

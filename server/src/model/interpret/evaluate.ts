@@ -31,7 +31,10 @@ const ARITHMETIC: Record<string, ((a: number, b: number) => number) | undefined>
 };
 
 export function evaluate(term: Term, frame: Frame): Value {
-  if (term.kind === 'literal') return constant(term.value);
+  if (term.kind === 'literal') {
+    const written = typeof term.value === 'number' ? { facts: frame.module.facts, term } : undefined;
+    return written ? { kind: 'constant', value: term.value, written } : constant(term.value);
+  }
   let value = frame.values.get(term);
   if (!value) {
     // A term that needs its own value sees this instead.

@@ -1,4 +1,4 @@
-import type { Call, ClassTerm, Entry, FunctionTerm } from '../../facts/terms';
+import type { Call, ClassTerm, Entry, FileFacts, FunctionTerm, Term } from '../../facts/terms';
 import type { Module } from '../link/modules';
 import type { ReadMode, Sdk, TransformName } from '../sdk';
 import type { Frame } from './frame';
@@ -27,6 +27,8 @@ export type Lazy<T = Value> = () => T;
 export interface Constant {
   kind: 'constant';
   value: string | number | boolean | null | undefined;
+  /** For a number that is a literal in the code. */
+  written?: { facts: FileFacts; term: Term };
 }
 
 /** A string with parts that are not constant. */

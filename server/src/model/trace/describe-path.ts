@@ -12,7 +12,7 @@ const MAX_SHARDS = 10_000;
 /** A segment with several parts takes the first of these that any part has. */
 const PRECEDENCE: SegmentKind[] = ['new', 'actor', 'own', 'shard', 'variable', 'common', 'constant'];
 
-type Judgement = Pick<Segment, 'kind' | 'shards' | 'byName'>;
+type Judgement = Pick<Segment, 'kind' | 'shards' | 'shardsWritten' | 'byName'>;
 
 /** `entry` is the run that the entry point starts: an ID generated outside it is not new for each write. */
 export function describePath(reference: Reference, entry: Frame): Path {
@@ -64,7 +64,9 @@ function judge(part: Value, entry: Frame): Judgement {
 
   const shards = shardCountOf(part);
   if (shards === 'unknown' || (shards !== undefined && shards <= MAX_SHARDS)) {
-    return { kind: 'shard', shards: shards === 'unknown' ? undefined : Math.max(1, Math.ceil(shards)) };
+    const literal = findInput(part, (input) => input.kind === 'constant' && input.value === shards);
+    const shardsWritten = literal?.kind === 'constant' ? literal.written : undefined;
+    return { kind: 'shard', shards: shards === 'unknown' ? undefined : Math.max(1, Math.ceil(shards)), shardsWritten };
   }
   if (isSetting(part)) return { kind: 'common' };
 

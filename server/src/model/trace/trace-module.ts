@@ -6,6 +6,7 @@ import { resultsOf } from '../interpret/handles';
 import type { ReadEffect } from '../interpret/outcome';
 import { stringOf, type Reference } from '../interpret/values';
 import type { Module, Modules } from '../link/modules';
+import { judgeInPlace } from '../transactions/in-place';
 import { judgeTransaction } from '../transactions/judge';
 import { describeEntry, SCRIPT } from './describe-entry';
 import { loopsOn, repeatsOf } from './describe-loops';
@@ -97,6 +98,7 @@ function describe({ effect, at, visit }: Reached, readCollections: Set<string | 
       };
     }
     case 'write': {
+      const payload = describePayload(effect, at.frame, readCollections.has(collectionOf(effect.target)));
       const passes = loopsOn(visits, entry.index, at);
       return {
         ...base,
@@ -108,7 +110,10 @@ function describe({ effect, at, visit }: Reached, readCollections: Set<string | 
         kind: 'write',
         op: effect.op,
         path: asOwnIfAlsoMadeHere(describePath(effect.target, entryFrame), at),
-        payload: describePayload(effect, at.frame, readCollections.has(collectionOf(effect.target))),
+        payload,
+        inPlace: payload.fields.some(({ rewrites }) => rewrites?.isTransactional === false)
+          ? judgeInPlace(effect, at)
+          : undefined,
         through: writer?.type,
         repeats: repeatsOf(passes, effect.target),
         hasPrecondition:

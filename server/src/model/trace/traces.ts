@@ -6,7 +6,7 @@ import type { ReadMode, Sdk, TransformName, WriteOp } from '../sdk';
 import type { Query } from './describe-query';
 import type { FieldTraits } from './field-traits';
 import type { Rising } from './rising';
-import type { Verdict } from '../transactions/verdict';
+import type { InPlace, Needed, Verdict } from '../transactions/verdict';
 
 /** One call to Firestore, reached by one route. Traces are plain data: all evaluation is behind them. */
 export type Trace = WriteTrace | ReadTrace | TransactionTrace | CommitTrace | OutsideTrace;
@@ -57,6 +57,8 @@ export interface WriteTrace extends TraceBase {
   op: WriteOp;
   path: Path;
   payload: Payload;
+  /** For a value that is written back outside a transaction: whether a transform would do the same. */
+  inPlace?: InPlace | Needed;
   through?: Writer['type'];
   /** The loops that write the same document again. */
   repeats: Repeat[];
@@ -141,6 +143,8 @@ export interface Segment {
   rises?: Rising;
   /** For a shard, how many there are, if that is known. */
   shards?: number;
+  /** The literal that gives that number. */
+  shardsWritten?: { facts: FileFacts; term: Term };
   /** For an actor that is known only by a name, that name. */
   byName?: string;
 }

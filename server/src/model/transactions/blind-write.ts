@@ -2,47 +2,45 @@ import { isLiteral, receiverOf, throughNames } from '../../facts/navigate';
 import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
 import { fieldPathOf } from '../interpret/firestore-calls';
 import { identityOf, isSameDocument, type Reference } from '../interpret/values';
+import { arrayEditIn } from './array-edits';
 import type { Callback } from './outline';
 import { additionIn, storedTerm, type StoredTerm } from './stored-terms';
 import { IsNeeded, type BlindWrite } from './verdict';
 
-export interface JudgedWrite extends BlindWrite {
+export interface JudgedPayload extends Omit<BlindWrite, 'call' | 'reference'> {
   target: Reference;
+  /** What each sum starts from. */
   olds: StoredTerm[];
 }
+
+export type JudgedWrite = JudgedPayload & BlindWrite;
 
 /** Works out how a write of a transaction could be made without the read. */
 export function judgeWrite(call: Call, callback: Callback): JudgedWrite {
   const [written, ...given] = call.args;
   const target = written && callback.valueOf(written);
   if (!written || target?.kind !== 'reference') throw new IsNeeded('The document that it writes cannot be worked out.');
+  return { call, reference: referenceTerm(written, callback), ...judgePayload(call.name!, target, given, callback) };
+}
 
+/** `given` is the arguments after the reference. */
+export function judgePayload(op: string, target: Reference, given: Term[], callback: Callback): JudgedPayload {
   const args = given.map((arg) =>
     callback.dependsOnRead(arg) && throughNames(arg).kind === 'object' ? throughNames(arg) : arg,
   );
-  const write: JudgedWrite = {
-    call,
-    method: 'unchanged',
-    reference: referenceTerm(written, callback),
-    args,
-    sums: [],
-    fields: [],
-    olds: [],
-    target,
-  };
-  const isUpdate = call.name === 'update';
+  const write: JudgedPayload = { method: 'unchanged', args, sums: [], fields: [], olds: [], target };
+  const isUpdate = op === 'update';
 
   function addValue(value: Term, path: string[], isNested: boolean, entry?: Entry): void {
-    const isIncrement =
-      (callback.valueOf(value) as { name?: string }).name === 'increment' &&
-      callback.valueOf(value).kind === 'transform';
+    const evaluated = callback.valueOf(value);
+    const isIncrement = evaluated.kind === 'transform' && evaluated.name === 'increment';
     if (isIncrement) write.fields.push(path.join('.'));
     if (!callback.dependsOnRead(value)) return;
     if (value.kind === 'object') return addObject(value, path);
-    if (isIncrement) throw new IsNeeded('The amount depends on what the transaction reads.');
+    if (isIncrement) throw new IsNeeded('The amount depends on what is read.');
 
-    const { old, amounts } = additionIn(value, callback);
-    if (!isSameDocument(old.snapshot.reference, write.target) || old.field.join('\0') !== path.join('\0')) {
+    const { old, ...edit } = arrayEditIn(value, callback) ?? additionIn(value, callback);
+    if (!isSameDocument(old.snapshot.reference, target) || old.field.join('\0') !== path.join('\0')) {
       throw new IsNeeded(
         'The value that it reads goes into another field or document, and after increment() that value is not known.',
       );
@@ -51,12 +49,12 @@ export function judgeWrite(call: Call, callback: Callback): JudgedWrite {
       throw new IsNeeded(
         'It replaces a whole map, in which an increment would restart from zero. Use a dotted field path.',
       );
-    if (old.snapshot.reference.hasConverter || write.target.hasConverter) {
+    if (old.snapshot.reference.hasConverter || target.hasConverter) {
       throw new IsNeeded(
         'The reference has a converter, so the names and units that are read may not be the stored ones.',
       );
     }
-    write.sums.push({ value, entry, amounts });
+    write.sums.push({ value, entry, ...edit });
     write.olds.push(old);
     write.fields.push(path.join('.'));
   }
@@ -98,13 +96,29 @@ export function judgeWrite(call: Call, callback: Callback): JudgedWrite {
   if (args.some((arg) => callback.dependsOnRead(arg) && !judged.includes(arg)))
     throw new IsNeeded('It computes more than the old value plus an amount.');
 
-  if (write.sums.length && !isUpdate) write.method = methodInsteadOfSet(write, options, callback);
+  if (write.sums.length && !isUpdate) write.method = methodInsteadOfSet(op, write, options, callback);
   else if (write.spread && !isUpdate) throw new IsNeeded('It writes back more of what it read than one sum.');
   return write;
 }
 
+/** How the stored data can differ afterwards. */
+export function notesOn(writes: JudgedPayload[]): string[] {
+  const edits = writes.flatMap(({ sums, olds }) =>
+    sums.map(({ transform }, index) => ({ transform, ...olds[index]! })),
+  );
+  const numbers = edits.filter((edit) => edit.transform === 'increment');
+  const notes: string[] = [];
+  if (numbers.some((old) => !old.hasDefault)) notes.push('A missing field now counts as 0, where it gave NaN.');
+  if (numbers.length) {
+    notes.push('A field that holds text is overwritten rather than appended to, and one that holds NaN stays NaN.');
+    notes.push('Integers stay exact beyond 2^53, and a stored double stays a double.');
+  }
+  if (edits.length > numbers.length) notes.push('A field that is missing or is no array counts as an empty array.');
+  return notes;
+}
+
 /** With plain names and no maps, `update` and a merging `set` store the same. */
-export function isFlat({ args: [payload], sums, spread }: BlindWrite, callback: Callback): boolean {
+export function isFlat({ args: [payload], sums, spread }: JudgedPayload, callback: Callback): boolean {
   const isScalar = (term: Term): boolean => {
     const value = callback.valueOf(term);
     return (
@@ -118,14 +132,19 @@ export function isFlat({ args: [payload], sums, spread }: BlindWrite, callback: 
   return payload?.kind === 'object' && payload.entries.every(isFlatEntry);
 }
 
-function methodInsteadOfSet(write: JudgedWrite, options: Term | undefined, callback: Callback): BlindWrite['method'] {
+function methodInsteadOfSet(
+  op: string,
+  write: JudgedPayload,
+  options: Term | undefined,
+  callback: Callback,
+): BlindWrite['method'] {
   const literal = options && throughNames(options);
   const merges =
     literal?.kind === 'object' &&
     literal.entries.length === 1 &&
     literal.entries[0]!.name === 'merge' &&
     isLiteral(literal.entries[0]!.value, true);
-  if (write.call.name !== 'set' || (options ? !merges : !write.spread)) {
+  if (op !== 'set' || (options ? !merges : !write.spread)) {
     throw new IsNeeded(
       'It replaces the whole document: with increment() the count would restart, and merging would keep fields that it now removes.',
     );

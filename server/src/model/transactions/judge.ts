@@ -1,24 +1,24 @@
 import { someWithin } from '../../facts/navigate';
-import type { Call, Step } from '../../facts/terms';
+import type { Call, Step, Term } from '../../facts/terms';
 import { interpretCall } from '../interpret/calls';
+import { inputsOf } from '../interpret/provenance';
 import { identityOf, isSameDocument, type Reference, type Writer } from '../interpret/values';
 import type { Position } from '../trace/visits';
-import { isFlat, judgeWrite, type JudgedWrite } from './blind-write';
-import { callbackOf, isWrite, outlineOf, type Callback, type Outline } from './outline';
+import { isFlat, judgeWrite, notesOn, type JudgedWrite } from './blind-write';
+import { callbackOf, DECIDES, isWrite, outlineOf, type Callback, type Outline } from './outline';
 import { isSameAmount } from './stored-terms';
-import { IsNeeded, type OnlyAdds, type Verdict } from './verdict';
+import { IsNeeded, judged, type OnlyAdds, type Verdict } from './verdict';
+
+const FAILS_IF_MISSING = 'A missing document still fails, now always with a not-found error.';
 
 /** Decides whether a transaction only adds, so that `increment()` would do the same. */
 export function judgeTransaction({ call, frame }: Position, writer: Writer): Verdict {
   const runs = interpretCall(call, frame).runs?.() ?? [];
-  try {
+  return judged(() => {
     const run = runs.find((one) => one.how.kind === 'transaction' && one.how.writer === writer);
     if (!run || runs.length > 1) throw new IsNeeded('Its callback is not in view.');
     return judgeCallback(callbackOf(run.frame));
-  } catch (error) {
-    if (error instanceof IsNeeded) return { kind: 'needed', reason: error.message };
-    throw error;
-  }
+  });
 }
 
 function judgeCallback(callback: Callback): OnlyAdds {
@@ -27,12 +27,13 @@ function judgeCallback(callback: Callback): OnlyAdds {
   const adding = writes.filter((write) => write.fields.length);
   if (!adding.length) throw new IsNeeded('It adds to no field.');
 
-  for (const read of callback.reads) {
-    const snapshot = callback.valueOf(read);
+  const results = callback.reads.map(callback.valueOf);
+  for (const snapshot of results.flatMap((one) => (one.kind === 'list' && one.isExact ? inputsOf(one) : [one]))) {
     if (snapshot.kind !== 'snapshot' || !adding.some((write) => isSameDocument(write.target, snapshot.reference))) {
       throw new IsNeeded('It also reads a document that it does not add to, and that conflict check would be lost.');
     }
   }
+  if (outline.unlessIncluded && !isOnlyUnion(writes, outline.unlessIncluded)) throw new IsNeeded(DECIDES);
   if (writes.some((a) => a.sums.length && writes.some((b) => a !== b && mayBeOneDocument(a.target, b.target)))) {
     throw new IsNeeded(
       'Two of its writes may go to one document, where increments would add up but these values overwrite each other.',
@@ -59,7 +60,7 @@ function judgeCallback(callback: Callback): OnlyAdds {
     writes: blindWrites,
     whenMissing,
     returns,
-    notes: notesOn(writes, outline),
+    notes: [...notesOn(writes), ...(failsIfMissing(writes, outline) ? [FAILS_IF_MISSING] : [])],
   };
 }
 
@@ -123,7 +124,7 @@ function isSameAsMerge(creation: Call, write: JudgedWrite, callback: Callback): 
       const first = start.entries.find((one) => one.name === entry.name)?.value;
       const transform = callback.valueOf(entry.value);
       const amounts =
-        write.sums.find((sum) => sum.entry === entry)?.amounts ??
+        write.sums.find((sum) => sum.entry === entry && sum.transform === 'increment')?.amounts ??
         (transform.kind === 'transform' && transform.name === 'increment'
           ? [{ sign: 1 as const, term: transform.call.args[0]! }]
           : undefined);
@@ -149,16 +150,21 @@ function mayBeOneDocument(a: Reference, b: Reference): boolean {
   return a.segments.length === b.segments.length && !differ;
 }
 
-function notesOn(writes: JudgedWrite[], { guard }: Outline): string[] {
-  const olds = writes.flatMap((write) => write.olds);
-  const notes: string[] = [];
-  if (olds.some((old) => old.mayBeUndefined)) notes.push('A missing field now counts as 0, where it gave NaN.');
-  if (olds.length)
-    notes.push('A field that holds text is overwritten rather than appended to, and one that holds NaN stays NaN.');
-  const updates = writes.some(
-    (write) =>
-      write.sums.length && (write.method === 'update' || write.call.name === 'update') && write.method !== 'merge',
+/** A test of includes() can go only if the union is all that it guards. */
+function isOnlyUnion([write, other]: JudgedWrite[], test: Term): boolean {
+  const [payload] = write!.args;
+  const [sum] = write!.sums;
+  return (
+    !other &&
+    sum?.guard === test &&
+    payload?.kind === 'object' &&
+    payload.entries.length === 1 &&
+    payload.entries[0] === sum.entry
   );
-  if (updates && !guard) notes.push('A missing document still fails, now always with a not-found error.');
-  return notes;
+}
+
+function failsIfMissing(writes: JudgedWrite[], { guard }: Outline): boolean {
+  return (
+    !guard && writes.some(({ sums, method, call }) => sums.length && (method === 'update' || call.name === 'update'))
+  );
 }

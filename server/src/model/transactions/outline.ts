@@ -5,6 +5,7 @@ import type { Frame } from '../interpret/frame';
 import { frameFor } from '../interpret/variables';
 import type { Value } from '../interpret/values';
 import { WRITE_METHODS } from '../sdk';
+import { beforePush, membershipTest } from './array-edits';
 import { existenceTest } from './stored-terms';
 import { IsNeeded } from './verdict';
 
@@ -22,19 +23,21 @@ export interface Outline {
   writes: Call[];
   returns?: Term;
   guard?: { snapshot: Value; whenMissing: Step[] };
+  /** A test that skips the write when an array holds an element already. */
+  unlessIncluded?: Term;
 }
 
-const DECIDES = 'What the transaction reads decides what it does, and increment() would lose that check.';
+export const DECIDES = 'What the transaction reads decides what it does, and increment() would lose that check.';
 const ESCAPES = 'The value that it reads is returned or used elsewhere, and after increment() that value is not known.';
 
 export function callbackOf(frame: Frame): Callback {
   const parameter = frame.fn.parameters[0]?.variable;
   const calls = (parameter?.references ?? []).map(methodCallOn);
   const isPlain = (call: Call | undefined): call is Call =>
-    !!call && (call.name === 'get' || WRITE_METHODS.has(call.name ?? ''));
+    !!call && (isRead(call) || WRITE_METHODS.has(call.name ?? ''));
   if (!calls.every(isPlain)) throw new IsNeeded('The transaction is passed on to other code, which may depend on it.');
 
-  const reads = calls.filter((call) => call.name === 'get');
+  const reads = calls.filter(isRead);
   const received = reads.flatMap((read) => continuationOf(read)?.parameters.slice(0, 1) ?? []);
   const dependents = dependentsOf([...reads, ...received]);
   const inlined = new Set([frame.fn, ...reads.map(continuationOf)]);
@@ -50,6 +53,8 @@ export function callbackOf(frame: Frame): Callback {
 export function outlineOf(callback: Callback): Outline {
   const outline: Outline = { kept: [], writes: [] };
   let hasComputed = false;
+  const isTooLate = (): boolean =>
+    !!(outline.guard ?? outline.unlessIncluded) || outline.writes.length > 0 || hasComputed;
 
   function addSteps(steps: Step[]): void {
     for (const [index, step] of steps.entries()) {
@@ -59,10 +64,15 @@ export function outlineOf(callback: Callback): Outline {
       else if (term && isWrite(term, callback) && (step.form === 'expression' || step.form === 'return'))
         outline.writes.push(term);
       else if (step.form === 'return') return addReturn(term);
-      else if (step.form === 'expression' && callback.reads.includes(term as Call)) continue;
+      else if (step.form === 'expression' && (callback.reads.includes(term as Call) || isGuardedPush(term))) continue;
       else addStatement(step);
       if (step.form === 'return') return;
     }
+  }
+
+  function isGuardedPush(term: Term | undefined): boolean {
+    const list = term?.kind === 'call' && term.name === 'push' && receiverOf(term);
+    return !!outline.unlessIncluded && !!list && !!beforePush(list) && callback.dependsOnRead(list);
   }
 
   function addDeclaration(step: Step): void {
@@ -73,7 +83,9 @@ export function outlineOf(callback: Callback): Outline {
       throw new IsNeeded('One statement declares both what is read and other things. Split it first.');
     if (dependent!.length) {
       const isInert = (term: Term): boolean =>
-        term.kind !== 'definition' || (term.variable?.definitions.length === 1 && !term.variable.mutations.length);
+        term.kind !== 'definition' ||
+        (term.variable?.definitions.length === 1 &&
+          (!term.variable.mutations.length || !!beforePush(term.variable.references[0]!)));
       if (!step.terms.every(isInert))
         throw new IsNeeded('What it reads is changed step by step, which may be more than adding.');
       if (step.terms.some((term) => someWithin(term, (part) => isForeignCall(part, callback))))
@@ -84,7 +96,7 @@ export function outlineOf(callback: Callback): Outline {
     const acts = step.terms.some((term) =>
       someWithin(term, (part) => part.kind === 'call' && !isBuilder(part, callback)),
     );
-    if (acts && (outline.guard || outline.writes.length || hasComputed))
+    if (acts && isTooLate())
       throw new IsNeeded('It does other work between its read and its commit, whose order would change.');
     outline.kept.push(step);
   }
@@ -93,7 +105,7 @@ export function outlineOf(callback: Callback): Outline {
     const [term] = step.terms;
     if (step.form !== 'expression' || !term) throw new IsNeeded(DECIDES);
     if (callback.dependsOnRead(term)) throw new IsNeeded(ESCAPES);
-    if (outline.guard || outline.writes.length || hasComputed || someWithin(term, (part) => isWrite(part, callback))) {
+    if (isTooLate() || someWithin(term, (part) => isWrite(part, callback))) {
       throw new IsNeeded('It does other work between its read and its commit, whose order would change.');
     }
     outline.kept.push(step);
@@ -110,17 +122,27 @@ export function outlineOf(callback: Callback): Outline {
       return;
     if (term.kind !== 'literal')
       throw new IsNeeded(callback.dependsOnRead(term) ? ESCAPES : 'It returns a value that is worked out inside it.');
+    if (outline.unlessIncluded) throw new IsNeeded(DECIDES);
     outline.returns = term;
   }
 
   function addGuard(step: Step, rest: Step[]): void {
-    const test = existenceTest(step.terms[0]!, callback);
-    if (!test || outline.guard || outline.writes.length) throw new IsNeeded(DECIDES);
-    const followedBy = (arm: Step[]): Step[] =>
+    const followedBy = (arm: Step[] = []): Step[] =>
       ['return', 'throw'].includes(arm.at(-1)?.form ?? '') ? arm : [...arm, ...rest];
-    const [present, missing] = test.exists ? [step.body, step.otherwise ?? []] : [step.otherwise ?? [], step.body];
-    outline.guard = { snapshot: test.snapshot, whenMissing: followedBy(missing) };
-    addSteps(followedBy(present));
+    const arms = (isTrue: boolean): [Step[], Step[]] =>
+      isTrue
+        ? [followedBy(step.body), followedBy(step.otherwise)]
+        : [followedBy(step.otherwise), followedBy(step.body)];
+    const [test] = step.terms as [Term];
+    const existence = outline.guard ? undefined : existenceTest(test, callback);
+    const membership = membershipTest(test, callback);
+    if (outline.writes.length || outline.unlessIncluded || !(existence ?? membership)) throw new IsNeeded(DECIDES);
+
+    const [goesOn, skips] = arms(existence ? existence.exists : !membership!.includes);
+    if (existence) outline.guard = { snapshot: existence.snapshot, whenMissing: skips };
+    else if (skips.every((one) => one.form === 'return' && !one.terms.length)) outline.unlessIncluded = test;
+    else throw new IsNeeded(DECIDES);
+    addSteps(goesOn);
   }
 
   addSteps(callback.frame.fn.steps);
@@ -130,7 +152,11 @@ export function outlineOf(callback: Callback): Outline {
 export function isWrite(term: Term, callback: Callback): term is Call {
   const receiver = term.kind === 'call' ? receiverOf(term) : undefined;
   const isOnTransaction = receiver?.kind === 'name' && receiver.variable === callback.frame.fn.parameters[0]?.variable;
-  return isOnTransaction && term.kind === 'call' && term.name !== 'get';
+  return isOnTransaction && term.kind === 'call' && !isRead(term);
+}
+
+function isRead({ name }: Call): boolean {
+  return name === 'get' || name === 'getAll';
 }
 
 /** The function in `read.then(function)`. */
@@ -144,7 +170,13 @@ function continuationOf(read: Call): FunctionTerm | undefined {
 function isForeignCall(term: Term, callback: Callback): boolean {
   if (term.kind !== 'call' || callback.reads.includes(term) || isBuilder(term, callback)) return false;
   const receiver = receiverOf(term);
-  return !receiver || callback.valueOf(receiver).kind !== 'snapshot';
+  if (!receiver) return true;
+  if (['filter', 'concat', 'includes'].includes(term.name ?? '')) return !callback.dependsOnRead(receiver);
+  const isAllReads =
+    term.name === 'all' &&
+    term.args[0]?.kind === 'list' &&
+    term.args[0].items.every((item) => callback.reads.includes(item as Call));
+  return !isAllReads && callback.valueOf(receiver).kind !== 'snapshot';
 }
 
 function reasonForCall(step: Step, callback: Callback): string {

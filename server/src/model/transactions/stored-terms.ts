@@ -1,9 +1,9 @@
-import { isLiteral, receiverOf, soleValue, throughNames } from '../../facts/navigate';
+import { isLiteral, isModuleBody, receiverOf, soleValue, throughNames } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
 import { fieldPathOf } from '../interpret/firestore-calls';
-import { identityOf, type Snapshot } from '../interpret/values';
+import { identityOf, numberOf, optionsOf, type Snapshot } from '../interpret/values';
 import type { Callback } from './outline';
-import { IsNeeded, type Amount } from './verdict';
+import { IsNeeded, type Amount, type Sum } from './verdict';
 
 /** A term that is a stored value and nothing more, but for a default that stands for "missing". */
 export interface StoredTerm {
@@ -13,11 +13,12 @@ export interface StoredTerm {
   throwsIfMissing: boolean;
   /** It is `undefined` when the document is missing. */
   mayBeUndefined: boolean;
+  /** A default stands in for a missing field too. */
+  hasDefault?: boolean;
 }
 
-export interface Addition {
+export interface Edit extends Pick<Sum, 'transform' | 'amounts' | 'guard'> {
   old: StoredTerm;
-  amounts: Amount[];
 }
 
 const NOT_AN_ADDITION = 'It computes more than the old value plus an amount.';
@@ -40,12 +41,13 @@ export function existenceTest(given: Term, callback: Callback): { snapshot: Snap
 }
 
 /** Reads a value as one stored number plus and minus amounts. */
-export function additionIn(value: Term, callback: Callback): Addition {
+export function additionIn(value: Term, callback: Callback): Edit {
   const olds: StoredTerm[] = [];
   const amounts: Amount[] = [];
 
   function add(given: Term, sign: 1 | -1): void {
-    if (!callback.dependsOnRead(given)) return void amounts.push({ sign, term: given });
+    if (!callback.dependsOnRead(given))
+      return void amounts.push({ sign, term: given, isConstant: isConstant(given, callback) });
     const term = throughNames(given);
     if (term.kind === 'operation' && (term.operator === '+' || term.operator === '-') && term.operands.length === 2) {
       add(term.operands[0]!, sign);
@@ -59,10 +61,17 @@ export function additionIn(value: Term, callback: Callback): Addition {
   const arms = armsByExistence(throughNames(value), callback);
   const isStartValue = arms && !isLiteral(arms.missing, 0);
   add(isStartValue ? arms.present : value, 1);
-  if (olds.length > 1) throw new IsNeeded('The amount depends on what the transaction reads.');
+  if (olds.length > 1) throw new IsNeeded('The amount depends on what is read.');
   if (!amounts.length) throw new IsNeeded('It copies a stored value, which increment() cannot do.');
   if (isStartValue && !isSameAmount(amounts, arms.missing, callback)) throw new IsNeeded(otherStart());
-  return { old: isStartValue ? { ...olds[0]!, throwsIfMissing: false } : olds[0]!, amounts };
+  return { old: isStartValue ? { ...olds[0]!, throwsIfMissing: false } : olds[0]!, transform: 'increment', amounts };
+}
+
+/** A parameter's value is known for one caller only, so only a module's own names count. */
+function isConstant(term: Term, callback: Callback): boolean {
+  let root = throughNames(term);
+  while (root.kind === 'member' && !root.key) root = throughNames(root.object);
+  return isModuleBody(root.owner) && numberOf(callback.valueOf(term)) !== undefined;
 }
 
 /** Whether a new document would start at exactly what the amounts add. */
@@ -75,7 +84,7 @@ export function isSameAmount([amount, ...others]: Amount[], start: Term, callbac
 export function storedTerm(term: Term, callback: Callback): StoredTerm | undefined {
   if (term.kind === 'name') {
     const value = soleValue(term.variable);
-    return value && storedTerm(value, callback);
+    return value && (storedTerm(value, callback) ?? heldInState(term, value, callback));
   }
   if (term.kind === 'member') {
     const object = storedTerm(term.object, callback);
@@ -97,6 +106,14 @@ export function storedTerm(term: Term, callback: Callback): StoredTerm | undefin
   return term.kind === 'operation' ? withDefault(term, callback) : undefined;
 }
 
+/** `const [post, setPost] = useState()`, where only what is read is ever put into it. */
+function heldInState(name: Term, definition: Term, callback: Callback): StoredTerm | undefined {
+  if (definition.kind !== 'member' || definition.name !== '0') return undefined;
+  const [value, other] = optionsOf(callback.valueOf(name)).filter((option) => numberOf(option) !== 0);
+  if (other || value?.kind !== 'opaque' || value.origin.from !== 'stored') return undefined;
+  return { snapshot: value.origin.snapshot, field: value.origin.field, throwsIfMissing: false, mayBeUndefined: true };
+}
+
 function withDefault(term: Term & { kind: 'operation' }, callback: Callback): StoredTerm | undefined {
   const arms = armsByExistence(term, callback);
   const [value, fallback] = arms
@@ -107,11 +124,17 @@ function withDefault(term: Term & { kind: 'operation' }, callback: Callback): St
   const stored = value && storedTerm(value, callback);
   if (!stored || !fallback) return undefined;
   if (!isZero(fallback, callback)) throw new IsNeeded(otherStart());
-  return { ...stored, mayBeUndefined: false, throwsIfMissing: !arms && stored.throwsIfMissing };
+  return {
+    ...stored,
+    hasDefault: !arms || stored.hasDefault,
+    mayBeUndefined: false,
+    throwsIfMissing: !arms && stored.throwsIfMissing,
+  };
 }
 
-/** Zero, or an object of zeros, such as `{}`. */
+/** Zero, an empty array, or an object of those, such as `{}`. */
 function isZero(term: Term, callback: Callback): boolean {
+  if (term.kind === 'list') return !term.items.length;
   if (term.kind === 'object')
     return term.entries.every((entry) => entry.name !== undefined && isZero(entry.value, callback));
   return (

@@ -24,6 +24,13 @@ export interface OnlyAdds {
   notes: string[];
 }
 
+/** A read-modify-write outside a transaction, whose sums can be replaced where they stand. */
+export interface InPlace {
+  kind: 'in-place';
+  sums: Sum[];
+  notes: string[];
+}
+
 /** A write that needs nothing from a read. */
 export interface BlindWrite {
   call: Call;
@@ -39,8 +46,11 @@ export interface BlindWrite {
   fields: string[];
 }
 
-/** The stored value of a field, plus and minus amounts that do not depend on any read. */
+/** The stored value of a field, plus and minus amounts that do not depend on any read. An array's amount is an element. */
 export interface Sum {
+  transform: 'increment' | 'arrayUnion' | 'arrayRemove';
+  /** For a union, the test that keeps duplicates out. */
+  guard?: Term;
   value: Term;
   entry?: Entry;
   amounts: Amount[];
@@ -49,7 +59,18 @@ export interface Sum {
 export interface Amount {
   sign: 1 | -1;
   term: Term;
+  /** It is a number that the code spells out, here or in another file. */
+  isConstant?: boolean;
 }
 
 /** Ends a judgement early. It never leaves this folder. */
 export class IsNeeded extends Error {}
+
+export function judged<T>(judge: () => T): T | Needed {
+  try {
+    return judge();
+  } catch (error) {
+    if (error instanceof IsNeeded) return { kind: 'needed', reason: error.message };
+    throw error;
+  }
+}

@@ -1,13 +1,14 @@
-import { enclosuresOf, methodCallOn, someWithin, throughNames } from '../../facts/navigate';
+import { enclosuresOf, methodCallOn, throughNames } from '../../facts/navigate';
 import type { Call, Entry, ObjectTerm, Step, Term } from '../../facts/terms';
 import type { Model } from '../../model/model';
 import type { Flow } from '../../model/rates/flows';
 import { WRITE_NAMES } from '../../model/sdk';
 import { collectionsKey, mayOverlap, pathKey } from '../../model/trace/paths';
-import { siteKey, sitesFrom, type Site, type WriteTrace } from '../../model/trace/traces';
+import { siteKey, sitesFrom, type Payload, type Site, type WriteTrace } from '../../model/trace/traces';
 import type { Span } from '../../workspace/text';
-import { where } from '../code/file-editor';
-import { isResultUsed } from '../code/syntax';
+import { partsOfCall } from '../code/call-parts';
+import { at } from '../code/file-editor';
+import { isRepeatable, isResultUsed } from '../code/syntax';
 import { Refusal } from '../fix';
 import { isCounter, mayHold, type Counter } from './counter';
 
@@ -41,36 +42,52 @@ export function findIncrements(counter: Counter, model: Model): Increment[] {
   const generic = flows.find((flow) => bySite.get(siteKey(flow.linked.trace.site))?.flows.includes(flow) === false);
   if (generic)
     throw new Refusal(
-      `${at(generic.linked.trace.site)} also makes writes that are not this increment, so it cannot be sent to a shard.`,
+      `${at(generic.linked.trace.site)} also makes writes that are not this increment, so it cannot be moved.`,
     );
   return [...bySite.values()];
-}
-
-export function at({ facts, call }: Site): string {
-  return where(facts, call.nameSpan);
 }
 
 /** False for a write that leaves the counter alone. */
 function increments({ linked: { trace }, sharing }: Flow, counter: Counter): boolean {
   const { op, payload, site } = trace;
-  const { label } = counter;
-  if (sharing.kind === 'fresh') return false;
+  const { label, part } = counter;
+  if (sharing.kind === 'fresh' || (op === 'set' && !isIncrementing(payload, counter) && runsIfMissing(site.call)))
+    return false;
   if (op === 'delete') {
-    const isReused = counter.path.segments.every((segment) => segment.kind === 'constant');
+    const isReused = !trace.path.unknown && counter.path.segments.every((segment) => segment.kind === 'constant');
     if (isReused)
-      throw new Refusal(`${at(site)} deletes the document, which resets ${label} but would leave its shards.`);
+      throw new Refusal(`${at(site)} deletes the document, which resets ${label} but would leave its ${part}s.`);
     return false;
   }
   if (op === 'set' && !payload.merges)
-    throw new Refusal(`${at(site)} overwrites the whole document, which resets ${label} but would leave its shards.`);
+    throw new Refusal(`${at(site)} overwrites the whole document, which resets ${label} but would leave its ${part}s.`);
   if (payload.isOpen) throw new Refusal(`${at(site)} writes fields that are not in view, and may assign ${label}.`);
 
   const touching = payload.fields.filter((field) => mayHold(field.replaces, counter));
   const isPlain = touching.every(
     (field) => isCounter(field.replaces, counter) && field.transform === 'increment' && field.isAlwaysTransform,
   );
-  if (!isPlain) throw new Refusal(`${at(site)} assigns ${label}, which would not reach its shards.`);
+  if (!isPlain) throw new Refusal(`${at(site)} assigns ${label}, which would not reach its ${part}s.`);
   return touching.length > 0;
+}
+
+function isIncrementing({ fields }: Payload, counter: Counter): boolean {
+  return fields.some((field) => field.transform === 'increment' && isCounter(field.path, counter));
+}
+
+/** In the "missing" arm of an existence test, a write initialises a new document. */
+function runsIfMissing(call: Call): boolean {
+  return enclosuresOf(call).some((one) => {
+    const test = one.kind === 'branch' && one.decision.form === 'test' ? one.decision.test! : undefined;
+    const negated = test?.kind === 'operation' && test.operator === '!' ? test.operands[0] : undefined;
+    const access = negated ?? test;
+    return (
+      (access?.kind === 'member' || access?.kind === 'call') &&
+      access.name === 'exists' &&
+      one.kind === 'branch' &&
+      one.arm === (negated ? 0 : 1)
+    );
+  });
 }
 
 function checkCanMove(trace: WriteTrace, counter: Counter, { reads }: Model): void {
@@ -89,13 +106,13 @@ function checkCanMove(trace: WriteTrace, counter: Counter, { reads }: Model): vo
     reads.some((read) => read.transaction?.call === transaction.call && read.through && mayOverlap(read.path, path))
   ) {
     throw new Refusal(
-      `The transaction at ${at(transaction)} reads the document anyway, to decide something. Shards would hide the count from it.`,
+      `The transaction at ${at(transaction)} reads the document anyway, to decide something. It would no longer see the whole count.`,
     );
   }
   const handled = trace.op === 'update' && sitesFrom(trace, 0).find(actsOnNotFound);
   if (handled)
     throw new Refusal(
-      `The code around ${at(handled)} acts on a not-found error, which a write to a shard never gives.`,
+      `The code around ${at(handled)} acts on a not-found error, which a write below the document never gives.`,
     );
 }
 
@@ -122,33 +139,28 @@ function actsOnNotFound({ facts, call }: Site): boolean {
 function partsOf(trace: WriteTrace, counter: Counter): Omit<Increment, 'flows'> {
   const { site, through, sdk, payload } = trace;
   const { call } = site;
-  const takesReference = !!through || sdk?.style === 'functions';
-  const reference = takesReference ? call.args[0] : call.callee.kind === 'member' ? call.callee.object : undefined;
-  const [data, second, third] = call.args.slice(Number(takesReference));
+  const {
+    reference,
+    args: [data, second, third],
+  } = partsOfCall(trace);
   const entry = payload.fields.find((field) => isCounter(field.path, counter))?.source?.entry;
   const refuse = (why: string): never => {
     throw new Refusal(`${at(site)} ${why}`);
   };
 
-  if (!reference || !data) return refuse('takes its arguments from a spread.');
+  if (!data) return refuse('writes no data that is in view.');
+  if (sdk?.wrapsReferences && !through && data.kind === 'object' && data.entries.length > 1)
+    refuse('writes other fields too, through a wrapper that has no batches.');
   if (sdk?.side === 'server' && !through && isResultRead(call))
-    refuse('uses the result of the write, which would be that of the shard.');
+    refuse('uses the result of the write, which would be that of another document.');
   if (!entry && data.kind === 'literal' && second && !third) return { trace, reference, value: second };
   const top = data.kind === 'object' ? data.entries.find((one) => soleLeaf(one) === entry) : undefined;
   if (data.kind !== 'object' || !top || !entry)
     return refuse(`builds its data away from the call. Write ${counter.label} directly in the call's object first.`);
   if (second && (trace.op === 'update' || /mergeFields/.test(site.facts.file.slice(throughNames(second)))))
-    refuse('has a precondition or a field mask, which a shard cannot share.');
+    refuse('has a precondition or a field mask, which another document cannot share.');
   if (data.entries.length === 1) return { trace, reference, value: entry.value };
 
-  const isRepeatable = (term: Term): boolean =>
-    !someWithin(
-      term,
-      (part) =>
-        part.kind === 'definition' ||
-        !!part.awaited ||
-        (part.kind === 'call' && !['doc', 'collection', 'firestore', 'getFirestore'].includes(part.name ?? '')),
-    );
   if (!isRepeatable(reference))
     refuse(
       'writes other fields too, and its reference would be worked out twice. Put the reference in a variable first.',

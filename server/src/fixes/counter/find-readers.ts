@@ -1,0 +1,130 @@
+import { contains } from '../../facts/navigate';
+import type { FileFacts, Term } from '../../facts/terms';
+import { usesOf, type Use } from '../../model/document-uses';
+import type { Model } from '../../model/model';
+import { onwardFrom } from '../../model/onward';
+import { collectionsKey, hasKnownCollections, mayOverlap } from '../../model/trace/paths';
+import { siteKey, type ReadTrace } from '../../model/trace/traces';
+import { at, where } from '../code/file-editor';
+import { hasMarkup } from '../code/syntax';
+import { Refusal } from '../fix';
+import { isCounter, mayHold, type Counter } from './counter';
+import { directReader, type Reader } from './direct-reader';
+
+export interface Readers {
+  /** Those that can add the shards themselves. */
+  direct: Reader[];
+  /** For each of the others, why it sees only the parent's field. */
+  parentOnly: string[];
+}
+
+const COMPARISONS = new Set(['<', '<=', '>', '>=']);
+
+/**
+ * Everything that reads the counter. It refuses if one of them needs the exact number at once. `createsParent` says
+ * that an increment is also what creates the document.
+ */
+export function findReaders(counter: Counter, model: Model, createsParent: boolean): Readers {
+  const direct = new Map<Term, Reader>();
+  const parentOnly = new Set<string>();
+  for (const trace of model.reads) {
+    const { site, path, query, mode, on } = trace;
+    if (!mayOverlap(path, counter.path)) continue;
+    if (query?.fields.some((field) => mayHold(field.split('.'), counter)))
+      parentOnly.add(`the query at ${at(site)} may filter, order or sum by it`);
+    const seesChanges = mode !== 'trigger' || !!on?.includes('update');
+    const uses = seesChanges ? usesOf(trace) : [];
+    for (const use of seesChanges ? usesOf(trace, { throughCallers: true }) : [])
+      if (mayRead(use, counter)) checkCanBeLate(use, trace, counter, model);
+    const own: Reader[] = [];
+    for (const use of uses.filter((one) => mayRead(one, counter))) {
+      const reader = whyParentOnly(use, trace, counter, model) ?? directReader(use, trace, counter);
+      if (typeof reader === 'string') parentOnly.add(reader);
+      else own.push(reader);
+    }
+    for (const reader of own) direct.set(reader.term, reader);
+
+    if (hasMarkup(site.facts.file) && mode !== 'aggregate') parentOnly.add(`the markup around ${at(site)} may show it`);
+    if (createsParent && (query || mode !== 'get' || uses.some((use) => needsParent(use, own))))
+      parentOnly.add(`${at(site)} relies on an increment to create the document`);
+  }
+  if (!direct.size && !parentOnly.size)
+    parentOnly.add('nothing in this workspace reads it, so another app probably does');
+  return { direct: [...direct.values()], parentOnly: [...parentOnly] };
+}
+
+function mayRead({ kind, steps }: Use, counter: Counter): boolean {
+  return kind === 'whole' || (kind === 'field' && mayHold(namesOf(steps, counter), counter));
+}
+
+function namesOf(steps: Use['steps'], { field }: Counter): string[] {
+  return steps.slice(0, field.length).map((step) => step.name);
+}
+
+function checkCanBeLate({ facts, steps }: Use, trace: ReadTrace, counter: Counter, model: Model): void {
+  const { label } = counter;
+  const isNamed = isCounter(namesOf(steps, counter), counter);
+  // A read of some unknown path that names no field is no evidence about this counter.
+  if (!isNamed && !hasKnownCollections(trace.path)) return;
+  if (trace.mode === 'trigger')
+    throw new Refusal(
+      `The update trigger at ${at(trace.site)} ${isNamed ? 'uses' : 'may use'} ${label}, and would no longer run for each change.`,
+    );
+  if (!isNamed) return;
+  if (trace.transaction && trace.through && !trace.transaction.isReadOnly)
+    throw new Refusal(`The transaction at ${at(trace.transaction)} reads ${label}, and would no longer protect it.`);
+  checkDecidesNothing(steps[counter.field.length - 1]!.term, facts, trace, counter, model);
+}
+
+function checkDecidesNothing(
+  field: Term,
+  facts: FileFacts,
+  { route }: ReadTrace,
+  { label }: Counter,
+  { writes }: Model,
+): void {
+  const writeCalls = new Set<Term>(
+    writes.flatMap((write) => write.flows.flatMap((flow) => flow.linked.sites.map((site) => site.call))),
+  );
+  const readerCalls = new Set<Term | undefined>(route.hops.map((hop) => hop.via?.call));
+  for (const term of onwardFrom([field], route)) {
+    const isTest =
+      (term.kind === 'operation' && COMPARISONS.has(term.operator)) ||
+      (term.parent?.kind === 'step' && ['if', 'loop', 'switch'].includes(term.parent.form));
+    const place = (): string => where(route.hops.find((hop) => hop.fn === term.owner)?.facts ?? facts, term);
+    if (isTest) throw new Refusal(`${label} guards a decision at ${place()}, which needs the exact number at once.`);
+    if (writeCalls.has(term) && !readerCalls.has(term))
+      throw new Refusal(
+        `${place()} stores what is read from ${label}, as a sequence or a balance would, which needs the exact number at once.`,
+      );
+  }
+}
+
+function whyParentOnly(
+  { facts, term, steps }: Use,
+  trace: ReadTrace,
+  counter: Counter,
+  { reads }: Model,
+): string | undefined {
+  const { site, mode, query, path, transaction, sdk } = trace;
+  if (mode !== 'get' || sdk?.wrapsReferences) return `${at(site)} listens to the document`;
+  if (query) return `${at(site)} reads it from the results of a query`;
+  if (!isCounter(namesOf(steps, counter), counter)) return `${where(facts, term)} passes the document on`;
+  if (path.hasConverter || /FromCache$/.test(site.call.name ?? ''))
+    return `${at(site)} reads it through a converter or from the cache`;
+  if (transaction) return `${at(site)} reads it in a transaction`;
+  const isGeneric = reads.some(
+    (other) => siteKey(other.site) === siteKey(site) && collectionsKey(other.path) !== collectionsKey(counter.path),
+  );
+  return isGeneric ? `${at(site)} reads it along with other collections` : undefined;
+}
+
+function needsParent({ kind, term, steps: [first] }: Use, readers: Reader[]): boolean {
+  const throwsIfMissing =
+    kind === 'field' &&
+    first?.term.kind === 'member' &&
+    !first.term.isOptional &&
+    first.term.object.kind !== 'operation';
+  const isCovered = readers.some((reader) => reader.term.kind === 'operation' && contains(reader.term, term));
+  return (kind === 'exists' || throwsIfMissing) && !isCovered;
+}

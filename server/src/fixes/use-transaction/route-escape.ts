@@ -1,0 +1,109 @@
+import { areExclusive, enclosuresOf, receiverOf } from '../../facts/navigate';
+import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
+import type { Model } from '../../model/model';
+import type { ReadTrace, Trace, WriteTrace } from '../../model/trace/traces';
+import type { ChangeSet } from '../code/change-set';
+import { Dialect } from '../code/dialect';
+import { at, type FileEditor } from '../code/file-editor';
+import { throughWriter, withoutAwait } from '../code/through-writer';
+import { Refusal, type Advice } from '../fix';
+
+/** Sends a read or a write in a transaction's callback through that transaction. */
+export function routeEscape(trace: Trace, model: Model, changes: ChangeSet): Advice {
+  if (trace.kind !== 'read' && trace.kind !== 'write')
+    throw new Refusal('Only a single read or write can be sent through the transaction. Move each of its steps there.');
+  const { site, transaction } = trace;
+  const callback = transaction!.call.args.find((arg) => arg.kind === 'function');
+  if (!callback || !runsInStep(site.call.owner, callback))
+    throw new Refusal(
+      'The call is in another function, which the transaction may not wait for. Move it into the callback first.',
+    );
+
+  const others = [...model.reads, ...model.writeTraces].filter(
+    (one) => one.transaction?.call === transaction!.call && one.through === 'transaction',
+  );
+  if (others.some((one) => one.path.database !== trace.path.database))
+    throw new Refusal('It uses another database than the transaction.');
+  if (trace.kind === 'read') checkRead(trace, others);
+  else checkWrite(trace, others, callback);
+
+  const editor = changes.source(site.facts);
+  const dialect = new Dialect(editor, trace, changes.layout.packages);
+  const edits = throughWriter(trace, transactionName(callback, site.call, editor), editor, dialect);
+  for (const edit of [...edits, ...(trace.kind === 'write' ? withoutAwait(trace, editor) : [])])
+    editor.replace(edit, edit.text);
+  return {
+    title: `Make this ${trace.kind} through the transaction`,
+    notes: [
+      trace.kind === 'read'
+        ? 'A change to what it reads now makes the transaction wait or run again.'
+        : 'The write now happens once, with the commit, and not at all if the transaction fails.',
+    ],
+  };
+}
+
+/** The callback itself, or a `then` in it. */
+function runsInStep(fn: FunctionTerm, callback: FunctionTerm): boolean {
+  if (fn === callback) return true;
+  const then = fn.parent?.kind === 'call' && fn.parent.name === 'then' ? fn.parent : undefined;
+  return !!then && then.args[0] === fn && isWaitedFor(then) && runsInStep(fn.owner, callback);
+}
+
+function isWaitedFor(call: Call): boolean {
+  const { parent } = call;
+  if (call.awaited || (parent?.kind === 'step' && parent.form === 'return')) return true;
+  const user = parent?.kind === 'member' || parent?.kind === 'list' ? parent.parent : undefined;
+  return user?.kind === 'call' && ['then', 'all'].includes(user.name ?? '') && isWaitedFor(user);
+}
+
+function checkRead({ site, query, transaction }: ReadTrace, others: Trace[]): void {
+  const { call } = site;
+  if (
+    !/^get(Docs?(FromServer)?)?$/.test(call.name ?? '') ||
+    (receiverOf(call) && call.name === 'get' && call.args.length)
+  )
+    throw new Refusal('A transaction reads whole documents from the server, and takes no options.');
+  if (query && !query.hasLimit && !transaction!.isReadOnly)
+    throw new Refusal(
+      'In the transaction, this query would lock every result. Give it a limit, or run it before the transaction.',
+    );
+  if (!isWaitedFor(call))
+    throw new Refusal('The callback does not wait for this read, so the transaction may be over by then.');
+  const write = others.find((one) => one.kind === 'write' && mayPrecede(one.transaction!.calls[0]!.call, call));
+  if (write)
+    throw new Refusal(`It comes after the write at ${at(write.site)}, and a transaction must read first. Move it up.`);
+}
+
+function checkWrite({ site: { call }, transaction }: WriteTrace, others: Trace[], callback: FunctionTerm): void {
+  if (transaction!.isReadOnly) throw new Refusal('The transaction is read-only.');
+  if (call.parent?.kind !== 'step' || call.parent.form !== 'expression')
+    throw new Refusal("The write's result is used, and a transaction's write has none.");
+  const isInTry = enclosuresOf(call).some((one) => one.kind === 'branch' && one.decision.form === 'try');
+  const throwsLater = (step: Step): boolean =>
+    step.form === 'throw'
+      ? mayPrecede(call, step.terms[0]!)
+      : [...step.body, ...(step.otherwise ?? [])].some(throwsLater);
+  if (isInTry || callback.steps.some(throwsLater))
+    throw new Refusal(
+      'The code handles or throws an error around this write, and may mean it to stay when the transaction fails.',
+    );
+  const read = others.find((one) => one.kind === 'read' && mayPrecede(call, one.transaction!.calls[0]!.call));
+  if (read)
+    throw new Refusal(`The read at ${at(read.site)} comes after it, and a transaction must read first. Move it down.`);
+}
+
+function mayPrecede(first: Term, second: Term): boolean {
+  const sharesLoop = enclosuresOf(first).some((one) => one.kind === 'loop' && enclosuresOf(second).includes(one));
+  return sharesLoop || (first.end <= second.end && !areExclusive(first, second));
+}
+
+function transactionName(callback: FunctionTerm, call: Call, editor: FileEditor): string {
+  const variable = callback.parameters[0]?.variable;
+  if (variable?.name && editor.isVisible(variable, call)) return variable.name;
+  const parentheses = /^[^()]*\((?=\s*\))/.exec(editor.file.slice(callback));
+  if (callback.parameters.length || !parentheses)
+    throw new Refusal('The transaction has no name here. Give the callback a plain parameter first.');
+  const name = editor.newName('transaction', 'tx');
+  editor.insert(callback.start + parentheses[0].length, name);
+  return name;
+}

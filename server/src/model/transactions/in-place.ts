@@ -1,0 +1,57 @@
+import { enclosuresOf, someWithin, sourcesOf, stepsWithin } from '../../facts/navigate';
+import type { FunctionTerm, Term } from '../../facts/terms';
+import { evaluate } from '../interpret/evaluate';
+import type { WriteEffect } from '../interpret/outcome';
+import { findInput } from '../interpret/provenance';
+import { isSameDocument, optionsOf, type Value } from '../interpret/values';
+import { frameFor } from '../interpret/variables';
+import type { Position } from '../trace/visits';
+import { judgePayload, notesOn, type JudgedPayload } from './blind-write';
+import type { Callback } from './outline';
+import { existenceTest } from './stored-terms';
+import { IsNeeded, judged, type InPlace, type Needed } from './verdict';
+
+/** Decides whether a read-modify-write outside a transaction can become a transform where it stands. */
+export function judgeInPlace({ op, target, terms }: WriteEffect, { call, frame }: Position): InPlace | Needed {
+  const valueOf = (term: Term): Value => evaluate(term, frameFor(term.owner, frame));
+  const storedField = (value: Value): string[] | undefined =>
+    value.kind === 'opaque' && value.origin.from === 'stored' && isSameDocument(value.origin.snapshot.reference, target)
+      ? value.origin.field
+      : undefined;
+  const dependsOnRead = (term: Term): boolean =>
+    [...sourcesOf([term])].some((part) => findInput(valueOf(part), (input) => !!storedField(input)));
+  const callback: Callback = { frame, reads: [], valueOf, dependsOnRead };
+
+  return judged(() => {
+    const payload = judgePayload(op, target, terms, callback);
+    if (!payload.sums.length) throw new IsNeeded('It computes more than the old value plus an amount.');
+    if (payload.spread) throw new IsNeeded('It writes back more of what it read than one sum.');
+    const tests = enclosuresOf(call).flatMap((one) => (one.kind === 'branch' && one.decision.test) || []);
+    if (payload.method !== 'unchanged' && !tests.some((test) => existenceTest(test, callback)))
+      throw new IsNeeded('It fails on a missing document, which a merge without the read would create.');
+    checkNumbersGoNowhereElse(payload, call.owner, (term) => optionsOf(valueOf(term)).map(storedField));
+    return { kind: 'in-place', sums: payload.sums, notes: notesOn([payload]) };
+  });
+}
+
+/** A guard on the old number, or a use of the new one, would stay as racy as it is now. */
+function checkNumbersGoNowhereElse(
+  { sums, olds }: JudgedPayload,
+  owner: FunctionTerm,
+  storedFields: (term: Term) => (string[] | undefined)[],
+): void {
+  const fields = olds.filter((_, index) => sums[index]!.transform === 'increment').map((old) => old.field.join('\0'));
+  const isOld = (term: Term): boolean => storedFields(term).some((field) => field && fields.includes(field.join('\0')));
+  const consumed = sourcesOf(sums.map((sum) => sum.value));
+  const holdsNumber = (term: Term): boolean =>
+    isOld(term) || (term.kind === 'name' && [...sourcesOf([term])].some((part) => consumed.has(part) && isOld(part)));
+  const isElsewhere = (term: Term): boolean => term.kind !== 'definition' && !consumed.has(term) && holdsNumber(term);
+  if (termsIn(owner).some((term) => someWithin(term, isElsewhere)))
+    throw new IsNeeded(
+      'The number also decides something or is used elsewhere, and increment() would not protect that.',
+    );
+}
+
+function termsIn(fn: FunctionTerm): Term[] {
+  return [...stepsWithin(fn).flatMap((step) => step.terms), ...fn.nested.flatMap(termsIn)];
+}

@@ -1,0 +1,305 @@
+import { describe, expect, test } from 'vitest';
+import { findFix, fixed, refusal } from '../support/fix';
+import { rulesWith, serverApp, webApp } from './counter-app';
+
+const fix = (input, variant?) => fixed(input, 'shard-counter', variant);
+const why = (input) => refusal(input, 'shard-counter');
+const LISTED = "return db.collection('posts').orderBy('views').limit(9).get().then((all) => [id, all]);";
+const manifest = (dependencies: object, more = {}) => JSON.stringify({ dependencies, ...more });
+const FUNCTIONS = { 'firebase-admin': '^13.0.0', 'firebase-functions': '^6.0.0' };
+
+describe('increments and readers', () => {
+  test('go through one helper, with the smallest number of shards', () => {
+    const { text, files, title, note, steps, undo } = fix(webApp());
+    expect(title).toBe('Shard across 4');
+    expect(text).toContain('await setDoc(viewsShard(ref), { count: increment(1) }, { merge: true });');
+    expect(text).toContain("return await viewsTotal(snap.ref, snap.get('views'));");
+    expect(Object.keys(files)).toEqual(['app.ts', 'viewsCounter.ts']);
+    expect(note).toMatch('1 more document read, with sum(). That is $0.60 per million.');
+    expect(steps[0].code).toContain('match /posts/{id}/viewsShards/{shard}');
+    expect(undo).toMatch('Revert the increments first');
+  });
+
+  test('in every file, with a helper for each SDK, and shards for the sum of their rates', () => {
+    const { files, title } = fix({ 'web/app.ts': webApp(), 'server/api/views.ts': serverApp() });
+    expect(title).toBe('Shard across 7');
+    expect(files['server/api/views.ts']).toContain("from '../viewsCounter';");
+    expect(files['server/viewsCounter.ts']).toContain('AggregateField.sum');
+    expect(files['web/viewsCounter.ts']).toContain('getAggregateFromServer');
+  });
+
+  test('sibling fields stay on the parent, in one batch', () => {
+    const { text, note } = fix(webApp('updateDoc(ref, { views: increment(1), by: id })'));
+    expect(text).toContain(`await writeBatch(db)
+    .update(ref, { by: id })
+    .set(viewsShard(ref), { count: increment(1) }, { merge: true })
+    .commit();`);
+    expect(note).toMatch('The parent stays over budget');
+  });
+
+  test.each([
+    'await db.batch().update(ref, { views: FieldValue.increment(1) }).commit();',
+    "await db.runTransaction(async (tx) => {\n  if ((await tx.get(db.doc('flags/on'))).exists) tx.update(ref, 'views', FieldValue.increment(1));\n});",
+  ])('inside %s', (bump) => {
+    expect(fix(serverApp(undefined, bump)).text).toContain(
+      '.set(viewsShard(ref), { count: FieldValue.increment(1) }, { merge: true })',
+    );
+  });
+
+  test.each([
+    [undefined, "await post(id).get().then((snapshot) => viewsTotal(snapshot.ref, snapshot.get('views')));"],
+    ['const { views = 0 } = (await post(id).get()).data()!;\nreturn views;', 'roll-up'],
+    [
+      'const snap = await post(id).get();\nconst { views = 0 } = snap.data()!;\nreturn views;',
+      'const views = await viewsTotal(snap.ref, storedViews);',
+    ],
+    [
+      'return post(id).get().then((snap) => snap.data()?.views ?? 0);',
+      'async (snap) => (await viewsTotal(snap.ref, snap.data()?.views)) ?? 0',
+    ],
+    ['const snap = await post(id).get();\nconst { views = 7 } = snap.data()!;\nreturn views;', 'roll-up'],
+  ])('the reader %s', (reader, expected) => {
+    const { text, title } = fix(serverApp(reader));
+    expect(`${title} ${text}`).toContain(expected);
+  });
+
+  test('a document that is only being initialised is no reset', () => {
+    const initialise =
+      "if (!(await post(id).get()).exists) await post(id).set({ views: 0 });\nawait db.collection('posts').add({ views: 0 });";
+    expect(fix(serverApp(initialise)).text).toContain('viewsShard(ref)');
+  });
+
+  test('compat downloads the shards, in the style of its file', () => {
+    const app = `const firebase = require("firebase/compat/app").default
+const ref = firebase.firestore().doc("stats/it's")
+// firebreak-rate 2/s
+exports.bump = () => ref.update({ "閲覧.数": firebase.firestore.FieldValue.increment(1) })
+exports.read = async () => {
+\treturn (await ref.get()).get("閲覧.数")
+}
+`.replaceAll('\n', '\r\n');
+    const { files, note } = fix({ 'app.js': app }, 'roll-up');
+    expect(files['閲覧数Counter.js']).toContain('\tconst shards = parent.collection("閲覧数Shards")\r\n');
+    expect(Object.values(files).join()).toContain("db.doc('stats/it\\x27s')");
+    expect(note).toMatch('up to 4 more document reads');
+  });
+});
+
+describe('refuses when the counter', () => {
+  test.each([
+    ['guards a decision', "if ((await post(id).get()).get('views') > 9) throw new Error();", 'guards a decision'],
+    [
+      'is stored as a sequence',
+      "await db.collection('log').add({ n: (await post(id).get()).get('views') });",
+      'as a sequence',
+    ],
+    ['is assigned', 'await post(id).update({ views: 0 });', 'assigns "views"'],
+    ['is overwritten', 'await post(id).set({ title: id });', 'overwrites the whole document'],
+    ['may be in data that is not in view', 'await post(id).update(JSON.parse(id));', 'not in view'],
+    [
+      'is read by a transaction',
+      "return db.runTransaction(async (tx) => (await tx.get(post(id))).get('views'));",
+      'no longer protect it',
+    ],
+    ['has a subcollection of that name', "return post(id).collection('viewsShards').get();", 'already uses'],
+  ])('%s', (_, more, reason) => {
+    expect(why(serverApp(more))).toMatch(reason);
+  });
+
+  test('guards a decision in the caller of its reader', () => {
+    const caller =
+      "import { read } from './app';\nexport const isPopular = async (id: string) => (await read(id)) > 9;";
+    expect(why({ 'app.ts': serverApp(), 'caller.ts': caller })).toMatch('guards a decision at caller.ts:2');
+  });
+
+  test('is used by an update trigger', () => {
+    const trigger = `import { onDocumentUpdated } from 'firebase-functions/v2/firestore';
+export const watch = onDocumentUpdated('posts/{id}', (event) => console.log(event.data.after.get('views')));`;
+    expect(why({ 'app.ts': serverApp(), 'trigger.ts': trigger })).toMatch('update trigger');
+  });
+
+  test.each([
+    [
+      'is written by a transaction that reads the parent',
+      "await db.runTransaction(async (tx) => {\n  if ((await tx.get(ref)).get('open')) tx.update(ref, { views: FieldValue.increment(1) });\n});",
+      'reads the document anyway',
+    ],
+    [
+      'has code that acts on not-found',
+      'await ref.update({ views: FieldValue.increment(1) }).catch((error) => error.code === 5);',
+      'not-found',
+    ],
+    ['has a computed name', 'await ref.update({ [id]: FieldValue.increment(1) });', 'computed'],
+    ['is no increment', 'await ref.update({ seen: id });', 'increments no field'],
+    ['has a precondition', 'await ref.update({ views: FieldValue.increment(1) }, { exists: true });', 'precondition'],
+  ])('%s', (_, bump, reason) => {
+    expect(why(serverApp(undefined, bump))).toMatch(reason);
+  });
+
+  test('creates a document that is also deleted', () => {
+    const bump = 'await ref.set({ views: FieldValue.increment(1) }, { merge: true });';
+    expect(why(serverApp('await post(id).delete();', bump))).toMatch('bring an old "views" back');
+  });
+});
+
+describe('the roll-up', () => {
+  test.each([
+    ['a query by the field', LISTED, 'may filter, order or sum by it'],
+    ['a listener', "post(id).onSnapshot((snap) => console.log(snap.get('views')));", 'listens'],
+    ['a document that is passed on', 'return (await post(id).get()).data();', 'passes the document on'],
+    ['no reader', 'return id;', 'another app probably does'],
+  ])('comes with %s', (_, reader, cause) => {
+    const { title, note } = fix(serverApp(reader));
+    expect([title, note]).toEqual(['Shard across 4, with a roll-up', expect.stringContaining(cause)]);
+    expect(findFix(serverApp(reader), 'shard-counter', 'roll-up').fix).toBeUndefined();
+  });
+
+  test('comes with a component whose markup may show the document', () => {
+    const page = `<script>\n${webApp().replaceAll(': string', '')}const post = (await getDoc(doc(db, 'posts', 'a'))).data();\n</script>\n{post.views}`;
+    expect(fix({ 'Post.svelte': page }).note).toMatch('the markup');
+  });
+
+  test('gets a codebase and an index, which deploy before the code', () => {
+    const { files, steps } = fix(serverApp(), 'roll-up');
+    expect(JSON.parse(files['firebase.json'])).toEqual({
+      firestore: { indexes: 'firestore.indexes.json' },
+      functions: [{ source: 'functions', codebase: 'roll-ups' }],
+    });
+    expect(JSON.parse(files['firestore.indexes.json']).fieldOverrides[0].indexes).toContainEqual({
+      order: 'DESCENDING',
+      queryScope: 'COLLECTION_GROUP',
+    });
+    expect(files['functions/index.js']).toContain('rollUpPostsViews');
+    expect(steps.map(({ text }) => /indexes|functions|reads|increments/.exec(text)![0])).toEqual([
+      'indexes',
+      'functions',
+      'reads',
+      'increments',
+    ]);
+  });
+
+  test('joins the codebase that there is', () => {
+    const { files, newFiles } = fix({
+      'firebase.json': '{ "functions": { "source": "backend" } }',
+      'backend/package.json': manifest(FUNCTIONS, { main: 'lib/index.js' }),
+      'backend/src/index.ts': serverApp(LISTED),
+    });
+    expect(files['backend/src/index.ts']).toMatch(/\n\nexport \{ rollUpPostsViews \} from '.\/rollUpPostsViews';\n$/);
+    expect(newFiles.map(({ path }) => path.split('/').at(-1))).toEqual([
+      'viewsCounter.ts',
+      'rollUpPostsViews.ts',
+      'firestore.indexes.json',
+    ]);
+  });
+
+  test('goes beside a codebase that is too old for it', () => {
+    const { files } = fix({
+      'firebase.json': '{ "functions": { "predeploy": [] } }',
+      'functions/package.json': manifest({ ...FUNCTIONS, 'firebase-functions': '^3.0.0' }),
+      'functions/index.js': '',
+      'app.ts': serverApp(LISTED),
+    });
+    expect(JSON.parse(files['firebase.json']).functions).toEqual([
+      { predeploy: [], source: 'functions', codebase: 'default' },
+      { source: 'roll-ups', codebase: 'roll-ups' },
+    ]);
+  });
+
+  test('does not stand in the way of a second counter', () => {
+    const { files } = fix(serverApp(LISTED));
+    const second = fix({ ...files, 'clips.ts': serverApp(LISTED).replaceAll('posts', 'clips') });
+    expect(second.files['functions/index.js']).toMatch(/rollUpPostsViews[^]*rollUpClipsViews/);
+  });
+});
+
+describe('security rules', () => {
+  const withRules = (block: string, around?: string) => ({
+    'app.ts': webApp(),
+    'firestore.rules': rulesWith(block, around),
+  });
+  const PARENT = '/databases/$(database)/documents/posts/$(postId)';
+
+  test('carry conditions on auth and path variables over', () => {
+    const block = 'allow read;\nallow update: if request.auth.uid == postId || isAdmin();';
+    expect(fix(withRules(block)).files['firestore.rules']).toBe(
+      rulesWith(`${block}
+
+match /viewsShards/{shard} {
+  allow get, list: if true;
+  allow create: if existsAfter(${PARENT}) && (request.auth.uid == postId || isAdmin());
+  allow update: if request.auth.uid == postId || isAdmin();
+}`),
+    );
+  });
+
+  test("read the parent's stored data through get(), in functions too", () => {
+    const { files } = fix(
+      withRules(
+        "allow read, update: if has('resource') && is(request.auth.uid);",
+        'function is(uid) { return resource.data.owner == uid; }',
+      ),
+    );
+    expect(files['firestore.rules']).toContain(
+      `allow create, update: if has('resource') && (get(${PARENT}).data.owner == request.auth.uid);`,
+    );
+  });
+
+  test.each([
+    'request.resource.data.views == resource.data.views + 1',
+    'resource.data.views < 100',
+    'resource == null',
+  ])('refuse %s, and show the block to complete', (condition) => {
+    expect(why(withRules(`allow read;\nallow update: if ${condition};`))).toMatch(
+      /firestore.rules:6 has no exact equal.*match \/posts\/\{id\}\/viewsShards/,
+    );
+  });
+
+  test.each([
+    [
+      'their own',
+      'allow read, update: if request.resource.data.ok;\nmatch /viewsShards/{id} { allow read, write: if request.auth != null; }',
+      '',
+    ],
+    ['one for everything', '', 'match /{all=**} { allow read, write: if request.auth != null; }'],
+  ])('are left alone when the shards are covered by %s', (_, block, around) => {
+    const { files, before } = fix(withRules(block, around));
+    expect(files['firestore.rules']).toBe(before['firestore.rules']);
+  });
+
+  test('refuse when a rule for all subcollections is wider than the parent', () => {
+    const block =
+      'allow read;\nallow update: if request.auth.uid == postId;\nmatch /{any}/{id} { allow write: if request.auth != null; }';
+    expect(why(withRules(block))).toMatch('who cannot now');
+  });
+});
+
+describe('raising the number of shards', () => {
+  const sharded = (more = '', write = 'set') => `import { FieldValue, getFirestore } from 'firebase-admin/firestore';
+const slots = getFirestore().collection('talks/a/slots');
+const SLOTS = 10;
+export function clap() {
+  // firebreak-rate 30/s
+  return slots.doc(String(Math.floor(Math.random() * SLOTS))).${write}({ n: FieldValue.increment(1) }${write === 'set' ? ', { merge: true }' : ''});
+}
+${more}`;
+
+  test('changes the one number', () => {
+    const reader =
+      'export async function total() {\n  for (let i = 0; i < SLOTS; i++) await slots.doc(`${i}`).get();\n}';
+    expect(fix(sharded(reader)).text).toBe(sharded(reader).replace('10', '31'));
+  });
+
+  test('works on a counter that the fix has sharded', () => {
+    const { files } = fix(serverApp());
+    const busier = { ...files, 'app.ts': files['app.ts'].replace('3/s', '9/s') };
+    expect(fix(busier).files['viewsCounter.ts']).toContain('const SHARDS = 10;');
+  });
+
+  test.each([
+    [sharded('', 'update'), 'needs its shard to exist'],
+    [sharded('export const some = () => slots.limit(10).get();'), 'would miss the added ones'],
+    [sharded('export const price = SLOTS * 2;'), 'for something else'],
+  ])('refuses %#', (app, reason) => {
+    expect(why(app)).toMatch(reason);
+  });
+});

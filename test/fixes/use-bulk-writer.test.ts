@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { adminFunction, bodyOf, fixed, refusal } from '../support/fix';
+
+const ALL = "const all = await db.collection('posts').get();";
+const app = (body: string) => adminFunction(`${ALL}\n${body}`);
+const after = (body: string) => bodyOf(fixed(app(body), 'use-bulk-writer').text).replace(`${ALL}\n`, '');
+
+test('a map inside Promise.all', () => {
+  expect(after('// Reset them\nreturn Promise.all(\n  all.docs.map((post) =>\n    post.ref.update({ n }),\n  ),\n);'))
+    .toBe(`const writer = db.bulkWriter();
+// Reset them
+const writes = all.docs.map((post) =>
+  writer.update(post.ref, { n }),
+);
+const closed = writer.close();
+return Promise.all(writes).finally(() => closed);`);
+});
+
+test('promises that a loop collects', () => {
+  const body =
+    'const jobs: Promise<unknown>[] = [];\nfor (const post of all.docs) jobs.push(post.ref.delete());\nawait Promise.allSettled(jobs);';
+  expect(after(body)).toBe(`const jobs: Promise<unknown>[] = [];
+const writer = db.bulkWriter();
+for (const post of all.docs) jobs.push(writer.delete(post.ref));
+const closed = writer.close();
+await Promise.allSettled(jobs).finally(() => closed);`);
+});
+
+test('writes that nothing waits for', () => {
+  expect(after("all.forEach((post) => {\n  db.collection('copies').add(post.data());\n});"))
+    .toBe(`const writer = db.bulkWriter();
+all.forEach((post) => {
+  writer.set(db.collection('copies').doc(), post.data());
+});
+await writer.close();`);
+});
+
+test.each([
+  ['await Promise.all(all.docs.map(async (post) => post.ref.update({ n: await fetch(id) })));', 'waits for something'],
+  ['return all.docs.map((post) => post.ref.delete());', 'no place to close'],
+  ["return Promise.all(all.docs.map((post) => db.collection('copies').add(post.data())));", 'reference is used'],
+  ['await Promise.all(all.docs.map((post) => db.batch().delete(post.ref).commit()));', 'atomic'],
+])('refuses %s', (body, reason) => {
+  expect(refusal(app(body), 'use-bulk-writer')).toMatch(reason);
+});

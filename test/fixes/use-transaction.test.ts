@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { adminFunction, bodyOf, fixed, indented, refusal, webFunction } from '../support/fix';
+
+const after = (input) => bodyOf(fixed(input, 'use-transaction').text);
+const why = (input) => refusal(input, 'use-transaction');
+
+describe('an escape', () => {
+  const wrap = (body: string) => `await db.runTransaction(async (tx) => {\n${indented(body)}\n});`;
+  const CHECK = "if ((await tx.get(ref)).get('taken')) return;";
+
+  test.each([
+    ['await ref.set({ n }, { merge: true });', 'tx.set(ref, { n }, { merge: true });'],
+    ['ref.delete();', 'tx.delete(ref);'],
+    ["await db.collection('log').add({ n });", "tx.set(db.collection('log').doc(), { n });"],
+  ])('%s', (write, expected) => {
+    expect(after(adminFunction(wrap(`${CHECK}\n${write}`)))).toBe(wrap(`${CHECK}\n${expected}`));
+  });
+
+  test('a read on the web, whose import goes', () => {
+    const body =
+      "await runTransaction(db, async (tx) => {\n  if (!(await getDoc(ref)).get('taken')) tx.update(ref, { n });\n});";
+    const { text } = fixed(webFunction(body, 'getDoc, runTransaction'), 'use-transaction');
+    expect(text).toBe(webFunction(body.replace('getDoc', 'tx.get')));
+  });
+
+  test('a callback with no parameter gets one', () => {
+    expect(after(adminFunction('await db.runTransaction(async () => {\n  await ref.update({ n });\n});'))).toBe(
+      'await db.runTransaction(async (transaction) => {\n  transaction.update(ref, { n });\n});',
+    );
+  });
+
+  test.each([
+    [`await ref.update({ n });\n${CHECK}`, 'must read first'],
+    ["tx.update(ref, { n });\nif ((await ref.get()).get('a')) return;", 'must read first'],
+    [`${CHECK}\nawait ref.update({ n });\nthrow new Error();`, 'may mean it to stay'],
+    [`${CHECK}\nreturn ref.update({ n });`, 'result is used'],
+    ["if ((await db.collection('a').get()).docs[0]) tx.update(ref, { n });", 'lock every result'],
+    [`${CHECK}\n[id].forEach(async () => {\n  await ref.update({ n });\n});`, 'another function'],
+    [`${CHECK}\nawait db.batch().update(ref, { n }).commit();`, 'single read or write'],
+  ])('refuses %s', (body, reason) => {
+    expect(why(adminFunction(wrap(body)))).toMatch(reason);
+  });
+});
+
+describe('a read-modify-write', () => {
+  const READ = 'const snap = await ref.get();';
+  const DOUBLE = "await ref.update({ n: snap.get('n') * 2 });";
+
+  test('is wrapped, with its guard, comments and template literals', () => {
+    const body = `${READ}
+// Sold out
+if (snap.get('left') < n) throw new Error(\`No
+seats\`);
+await ref.update({ left: snap.get('left') - n }); // taken
+console.log(id);`;
+    expect(after(adminFunction(body))).toBe(`await db.runTransaction(async (transaction) => {
+  const snap = await transaction.get(ref);
+  // Sold out
+  if (snap.get('left') < n) throw new Error(\`No
+seats\`);
+  transaction.update(ref, { left: snap.get('left') - n }); // taken
+});
+console.log(id);`);
+  });
+
+  test('takes the return of its new value along', () => {
+    const body = "const next = (await getDoc(ref)).get('n') + 1;\nawait updateDoc(ref, { n: next });\nreturn next;";
+    expect(after(webFunction(body, 'getDoc, updateDoc'))).toBe(`return runTransaction(db, async (transaction) => {
+  const next = (await transaction.get(ref)).get('n') + 1;
+  transaction.update(ref, { n: next });
+  return next;
+});`);
+  });
+
+  test('may read inside the write', () => {
+    expect(after(adminFunction("await ref.update({ log: [...(await ref.get()).get('log'), n] });"))).toContain(
+      "transaction.update(ref, { log: [...(await transaction.get(ref)).get('log'), n] });",
+    );
+  });
+
+  test.each([
+    [`${READ}\nconsole.log(id);\n${DOUBLE}`, 'a retry would repeat'],
+    [`${READ}\nn++;\n${DOUBLE}`, 'a retry would repeat'],
+    [`${READ}\n${DOUBLE}\nconsole.log(snap.id);`, 'uses a value from between'],
+    [`${READ}\nif (!snap.exists) return;\n${DOUBLE}\nconsole.log(id);`, 'goes on after them'],
+    [`${READ}\n${DOUBLE.replace('await ', '')}`, 'must each be awaited'],
+    [`${READ}\n${DOUBLE.replace('*', '+')}`, 'use-increment does the same'],
+  ])('refuses %s', (body, reason) => {
+    expect(why(adminFunction(body))).toMatch(reason);
+  });
+});
