@@ -8,6 +8,7 @@ import { buildModel, type Model } from './model/model';
 import type { Analysis, Finding } from './report/analysis';
 import type { RuleFinding } from './rules/finding';
 import { runRules } from './rules/run-rules';
+import { indexFilesOf } from './workspace/firebase-project';
 import { normalizePath } from './workspace/paths';
 import type { Place } from './workspace/text';
 import { Workspace } from './workspace/workspace';
@@ -135,20 +136,20 @@ export class Engine {
         return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' && !fix.variant ? [fix.id] : []));
       },
     }));
-    const { layout, writes, transactions, indexEntries, skipped, partial } = model;
+    const { layout, writes, transactions, indexes, skipped, partial } = model;
     const analysis: Analysis = {
       root: this.root,
-      usesFirestore: model.files.length + indexEntries.length > 0,
+      usesFirestore: model.files.length + indexes.entries.length > 0,
       fileCount: layout.sources.length,
       writes,
       transactions,
-      indexEntries,
+      indexes,
       findings,
       skipped,
       partial,
       configErrors: layout.configErrors,
       textOf: (file) => layout.files.read(file),
-      covers: (file) => layout.sources.includes(file) || layout.firebase.indexFiles.some(({ path }) => path === file),
+      covers: (file) => layout.sources.includes(file) || indexFilesOf(layout.firebase).includes(file),
     };
     return { model, analysis, fixesOf };
   }

@@ -50,6 +50,14 @@ program
   });
 
 program
+  .command('ramp')
+  .description('print the 500/50/5 schedule that reaches a rate')
+  .argument('<writes/s>', 'the rate to reach, such as 20000')
+  .action(async (target) => {
+    process.exitCode = (await import('./ramp')).ramp(target);
+  });
+
+program
   .command('lsp')
   .description('run the language server')
   .requiredOption('--stdio', 'talk over standard input and output')

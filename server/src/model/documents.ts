@@ -88,6 +88,16 @@ export function loadOf(flows: Flow[], measure: 'rate' | 'total' = 'rate'): Load 
   };
 }
 
+export function certainRateOf(flows: Flow[]): number {
+  return rounded(sumOnce(flows, (flow) => (flow.basis === 'assumed' ? 0 : flow.rate)));
+}
+
+export function breakEvenOf(flows: Flow[], budget: number): number | undefined {
+  const perUser = sumOnce(flows, (flow) => flow.perUser);
+  const fixed = sumOnce(flows, (flow) => (flow.perUser ? 0 : flow.rate));
+  return perUser ? Math.max(0, Math.ceil(rounded((budget - fixed) / perUser))) : undefined;
+}
+
 function writeOf(site: Site, flows: Flow[], isEcho: boolean): Write {
   flows.sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
   const {
@@ -127,8 +137,6 @@ function documentOf(writes: Write[]): Document {
   const flows = writes.flatMap((write) => write.flows).filter((flow) => flow.sharing.kind !== 'fresh');
   const busiest = writes.reduce((a, b) => ((b.rate ?? 0) > (a.rate ?? 0) ? b : a));
   const budget = busiest.flows[0]!.config.budgets.document;
-  const perUser = sumOnce(flows, (flow) => flow.perUser);
-  const fixed = sumOnce(flows, (flow) => (flow.perUser ? 0 : flow.rate));
   // One person cannot press all of an app's buttons at once, however many of them write that person's document.
   const isOwnPace = (flow: Flow): boolean => flow.sharing.kind === 'single' && flow.basis === 'assumed';
   const likelyRate =
@@ -141,7 +149,7 @@ function documentOf(writes: Write[]): Document {
     path: busiest.path,
     writes,
     budget,
-    certainRate: rounded(sumOnce(flows, (flow) => (flow.basis === 'assumed' ? 0 : flow.rate))),
-    breakEvenUsers: perUser ? Math.max(0, Math.ceil(rounded((budget - fixed) / perUser))) : undefined,
+    certainRate: certainRateOf(flows),
+    breakEvenUsers: breakEvenOf(flows, budget),
   };
 }

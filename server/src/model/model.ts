@@ -3,7 +3,7 @@ import type { Layout } from '../workspace/layout';
 import type { Skipped } from '../workspace/listing';
 import type { Place } from '../workspace/text';
 import { groupWrites, type Write } from './documents';
-import { indexEntriesOf, type IndexEntry } from './index-entries';
+import { buildIndexes, type Indexes } from './indexes/indexes';
 import { describeFault, type Modules, type Progress } from './link/modules';
 import { flowsOf } from './rates/flows';
 import { linkTraces, type Linked } from './trace/link-traces';
@@ -23,7 +23,7 @@ export interface Model {
   commits: CommitTrace[];
   outsideCalls: OutsideTrace[];
   transactions: Transaction[];
-  indexEntries: IndexEntry[];
+  indexes: Indexes;
   skipped: Skipped[];
   /** Files that were analysed, but not to the end. */
   partial: { place: Place; reason: string }[];
@@ -62,18 +62,19 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
     writes,
     layout,
   );
-  const indexEntries = layout.firebase.indexFiles.flatMap((file) => indexEntriesOf(file, writes, modules));
+  const files = active.map((module) => module.facts);
+  const commits = ofKind('commit').map((one) => one.trace);
   const skipped = [...layout.skipped, ...modules.skipped()].sort((a, b) => (a.file < b.file ? -1 : 1));
   return {
     layout,
-    files: active.map((module) => module.facts),
+    files,
     writes,
     writeTraces: ofKind('write').map((one) => one.trace),
     reads,
-    commits: ofKind('commit').map((one) => one.trace),
+    commits,
     outsideCalls: ofKind('outside').map((one) => one.trace),
     transactions,
-    indexEntries,
+    indexes: buildIndexes({ layout, files, writes, reads, commits }),
     skipped,
     partial,
   };

@@ -5,7 +5,7 @@ import type { FileError } from '../workspace/json';
 import type { TextFile } from '../workspace/text';
 
 /** What the engine found in one root folder. Lists are sorted by place. */
-export interface Analysis extends Pick<Model, 'writes' | 'transactions' | 'indexEntries' | 'skipped' | 'partial'> {
+export interface Analysis extends Pick<Model, 'writes' | 'transactions' | 'indexes' | 'skipped' | 'partial'> {
   root: string;
   usesFirestore: boolean;
   /** Source files that were looked at. */

@@ -1,5 +1,4 @@
 import type { Document, Write } from '../model/documents';
-import type { IndexEntry } from '../model/index-entries';
 import { counted, rateText, shardsNeeded, type Factor } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
 import { isOccasional } from '../model/rates/triggers';
@@ -60,24 +59,6 @@ export function explainTransaction(title: string, { reads, writes, contention, v
   return { title, sections: [...sections, ...writes.slice(0, 1).flatMap(sectionsOf)] };
 }
 
-export function explainIndexEntry(title: string, { collection, writes }: IndexEntry): Explanation {
-  const lines = writes
-    .toSorted((a, b) => (b.total.rate ?? -1) - (a.total.rate ?? -1))
-    .map((write) => ({
-      text: `${loadText(write.total)} (${write.total.basis}) to ${documentText(write.path)}`,
-      place: write.place,
-    }));
-  return {
-    title,
-    sections: [
-      {
-        heading: `Writes to all documents of every collection named ${collection}`,
-        lines: lines.length ? lines : [{ text: 'None were found in this workspace.' }],
-      },
-    ],
-  };
-}
-
 function sectionsOf(write: Write): Section[] {
   const { flows, document } = write;
   const hidden = flows.length - MAX_FLOWS;
@@ -123,12 +104,16 @@ function flowSection({ linked, factors, sharing, rate, total, basis }: Flow): Se
         ? [{ text: 'It runs only when a field changes, so it is counted like a click', place: entry.guard.place }]
         : []),
       { text: `Sharing is ${sharing.kind}: ${sharing.why}`, place: sharing.place },
-      ...factors.map((factor, index) => ({
-        text: `${index ? '× ' : ''}${factor.text}${sourceOf(factor)}`,
-        place: factor.place,
-      })),
+      ...factorLines(factors),
     ],
   };
+}
+
+export function factorLines(factors: Factor[]): Section['lines'] {
+  return factors.map((factor, index) => ({
+    text: `${index ? '× ' : ''}${factor.text}${sourceOf(factor)}`,
+    place: factor.place,
+  }));
 }
 
 function sourceOf({ basis, key }: Factor): string {
@@ -161,7 +146,7 @@ function documentSections(document: Document, write: Write): Section[] {
   ];
 }
 
-function breakEvenText(users: number | undefined, rate: number | undefined): string {
+export function breakEvenText(users: number | undefined, rate: number | undefined): string {
   if (rate === undefined) return 'Put // firebreak-rate 5/s above the write to declare its rate.';
   if (users === undefined) return 'Break-even: none. The rate does not depend on the number of users.';
   return users

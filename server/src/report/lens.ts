@@ -1,15 +1,21 @@
 import { append } from '../facts/builder';
 import { contains } from '../facts/navigate';
 import type { Write } from '../model/documents';
-import type { IndexEntry } from '../model/index-entries';
+import { groupedBy } from '../model/indexes/collections';
+import type { IndexEntry, Indexes } from '../model/indexes/indexes';
+import { busiestFirst } from '../model/indexes/ranges';
 import { counted, rateText } from '../model/rates/factors';
 import { collectionText, documentText } from '../model/trace/paths';
 import type { Transaction } from '../model/transactions/transaction';
 import { comparePlaces, placeKey, type Place } from '../workspace/text';
 import type { Analysis } from './analysis';
-import { explainIndexEntry, explainTransaction, explainWrites, type Explanation } from './explanation';
+import { explainTransaction, explainWrites, type Explanation } from './explanation';
+import { explainIndexEntry, indexSections } from './index-explanation';
+import { entryParts, headroomText } from './index-lens';
 import { budgetText, contentionText, loadText } from './wording';
 import { printable } from './printable';
+
+const FLAME = '🔥 ';
 
 export interface Lens {
   place: Place;
@@ -30,7 +36,7 @@ export function lensesAt(analysis: Analysis, file: string, line: number): Lens[]
 }
 
 function allLensesIn(
-  { writes, transactions, indexEntries }: Analysis,
+  { writes, transactions, indexes }: Analysis,
   file: string,
   hasLens: (write: Write) => boolean,
 ): Lens[] {
@@ -38,9 +44,12 @@ function allLensesIn(
   const byCall = new Map<string, Write[]>();
   for (const write of writes) if (isHere(write) && hasLens(write)) append(byCall, placeKey(write.place), write);
   const lenses = [
-    ...[...byCall.values()].map(writeLens),
-    ...transactions.filter(isHere).map(transactionLens),
-    ...indexEntries.filter(isHere).map(indexLens),
+    ...[...byCall.values()].map((own) => withIndexes(writeLens(own), own, indexes)),
+    ...transactions.filter(isHere).map((own) => withIndexes(transactionLens(own), own.writes, indexes)),
+    ...groupedBy(
+      indexes.entries.filter(({ entry }) => isHere(entry)),
+      ({ entry }) => entry,
+    ).map(indexLens),
   ];
   return lenses.sort((a, b) => comparePlaces(a.place, b.place));
 }
@@ -56,7 +65,7 @@ function isInsideTransaction({ flows, site }: Write): boolean {
 }
 
 function lens(place: Place, hot: boolean, parts: string[], explain: (title: string) => Explanation): Lens {
-  const text = printable(`${hot ? '🔥 ' : ''}${parts.join(' · ')}`);
+  const text = printable(`${hot ? FLAME : ''}${parts.join(' · ')}`);
   return { place, text, hot, explain: () => explain(text) };
 }
 
@@ -98,10 +107,22 @@ function transactionLens(transaction: Transaction): Lens {
   return lens(place, !!busiest?.document?.isHot, parts, (title) => explainTransaction(title, transaction));
 }
 
-function indexLens(entry: IndexEntry): Lens {
-  const { place, collection, writes, load } = entry;
-  const parts = writes.length
-    ? [`${loadText(load)} on ${collection} (${load.basis})`, counted(writes.length, 'writer')]
-    : [`No writes to ${collection} found`];
-  return lens(place, false, parts, (title) => explainIndexEntry(title, entry));
+/** Adds the headroom of the busiest index range that the writes feed, and their index entries to the explanation. */
+function withIndexes(plain: Lens, writes: Write[], indexes: Indexes): Lens {
+  const [range] = writes.flatMap((write) => indexes.rangesOf(write)).sort(busiestFirst);
+  const parts = [plain.text.replace(FLAME, ''), ...(range?.rate ? [headroomText(range)] : [])];
+  return lens(plain.place, plain.hot || !!range?.isHot, parts, (title) => ({
+    title,
+    sections: [...plain.explain().sections, ...writes.flatMap((write) => indexSections(indexes, write))],
+  }));
+}
+
+/** A file that is deployed to several databases shows the busiest. */
+function indexLens(entries: IndexEntry[]): Lens {
+  const weight = ({ ranges, collection }: IndexEntry): number =>
+    ranges[0]?.rate ?? (collection.writers.length ? 0 : -1);
+  const shown = entries.reduce((a, b) => (weight(b) > weight(a) ? b : a));
+  return lens(shown.entry.place, !!shown.ranges[0]?.isHot, entryParts(shown), (title) =>
+    explainIndexEntry(title, shown),
+  );
 }

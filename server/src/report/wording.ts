@@ -6,8 +6,8 @@ export function loadText({ rate, isLowerBound }: Load): string {
   return rate === undefined ? 'rate unknown' : `${isLowerBound ? 'at least ' : '~'}${rateText(rate)}`;
 }
 
-/** Where a document stands against its budget. */
-export function budgetText({ isHot, breakEvenUsers }: Document): string {
+/** Where a document or an index range stands against its budget. */
+export function budgetText({ isHot, breakEvenUsers }: Pick<Document, 'isHot' | 'breakEvenUsers'>): string {
   const users = breakEvenUsers?.toLocaleString('en');
   if (isHot) return breakEvenUsers ? `over budget from ${users} users` : 'over budget';
   return breakEvenUsers ? `within budget up to ${users} users` : 'within budget';

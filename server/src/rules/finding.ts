@@ -1,6 +1,8 @@
 import { append } from '../facts/builder';
 import type { Call } from '../facts/terms';
 import type { Write } from '../model/documents';
+import type { Collection } from '../model/indexes/collections';
+import type { Range } from '../model/indexes/ranges';
 import { placeOf, sitesFrom, type Site, type Trace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleId, Severity } from '../workspace/config';
@@ -21,6 +23,14 @@ export interface RuleFinding {
   traces?: Trace[];
   write?: Write;
   transaction?: Transaction;
+  indexed?: Indexed;
+}
+
+/** The fields whose indexes are at fault. An empty path is the whole document. */
+export interface Indexed {
+  collection: Collection;
+  fields: string[][];
+  ranges: Range[];
 }
 
 export interface Related {
@@ -52,7 +62,7 @@ export function findingsAt<T extends Trace>(
             routes,
             traces: own,
             ...wording,
-            related: distinct(wording.related ?? []),
+            related: distinctPlaces(wording.related ?? []),
           },
         ]
       : [];
@@ -67,6 +77,6 @@ export function enclosingTransactions(traces: Trace[]): Related[] {
   return traces.flatMap(({ transaction }) => (transaction ? [relatedAt(transaction, 'The transaction')] : []));
 }
 
-function distinct(related: Related[]): Related[] {
+export function distinctPlaces(related: Related[]): Related[] {
   return [...new Map(related.map((one) => [placeKey(one.place), one])).values()];
 }

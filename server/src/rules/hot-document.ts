@@ -1,4 +1,4 @@
-import { loadOf, type Document, type Write } from '../model/documents';
+import { loadOf, type Document, type Load, type Write } from '../model/documents';
 import type { Model } from '../model/model';
 import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { pathText } from '../model/trace/paths';
@@ -10,10 +10,12 @@ const LARGE_SHARE = 0.25;
 
 export function hotDocument({ writes }: Model): RuleFinding[] {
   const hot = new Set(writes.flatMap(({ document }) => (document?.isHot ? [document] : [])));
-  return [...hot].flatMap((document) => culpritsOf(document).map((write) => findingFor(write, document)));
+  return [...hot].flatMap((document) =>
+    culpritsAmong(document.writes, document).map((write) => findingFor(write, document)),
+  );
 }
 
-function culpritsOf({ writes, rate, budget }: Document): Write[] {
+export function culpritsAmong<T extends Load>(writes: T[], { rate, budget }: Load & { budget: number }): T[] {
   const large = writes.filter(
     (write) => isOver(write.rate, budget) || (write.rate !== undefined && !isOver(rate! * LARGE_SHARE, write.rate)),
   );

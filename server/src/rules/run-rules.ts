@@ -9,6 +9,9 @@ import { countByReading } from './count-by-reading';
 import { directive } from './directive';
 import type { RuleFinding } from './finding';
 import { hotDocument } from './hot-document';
+import { hotIndexRange } from './hot-index-range';
+import { indexFanout } from './index-fanout';
+import { indexFile } from './index-file';
 import { lostUpdate } from './lost-update';
 import { sequentialId } from './sequential-id';
 import { shardMisuse } from './shard-misuse';
@@ -29,6 +32,9 @@ const RULES: Record<Exclude<RuleId, 'directive'>, (model: Model) => RuleFinding[
   'transaction-escape': transactionEscape,
   'transaction-read-after-write': transactionReadAfterWrite,
   'sequential-id': sequentialId,
+  'hot-index-range': hotIndexRange,
+  'index-fanout': indexFanout,
+  'index-file': indexFile,
   'unthrottled-bulk-write': unthrottledBulkWrite,
   'trigger-loop': triggerLoop,
   'count-by-reading': countByReading,

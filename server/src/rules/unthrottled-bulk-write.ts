@@ -1,5 +1,6 @@
 import type { Model } from '../model/model';
-import type { CommitTrace, FanOut, WriteTrace } from '../model/trace/traces';
+import { isUnbounded } from '../model/trace/fan-out';
+import type { FanOut } from '../model/trace/traces';
 import { findingsAt, type RuleFinding } from './finding';
 
 const SOURCES: Record<FanOut['source'], string> = {
@@ -23,14 +24,8 @@ export function unthrottledBulkWrite({ writeTraces, commits }: Model): RuleFindi
         : 'Use a BulkWriter, which paces itself, or await them in chunks';
     return {
       severity: 'warning',
-      message: `${start}, and a burst far above 500 writes/s meets contention and timeouts. ${remedy}.`,
+      message: `${start}, and a burst far above 500 writes/s meets contention and timeouts. ${remedy}; for a higher rate, \`firebreak ramp\` plans the climb.`,
       related: own.map((trace) => ({ place: trace.fanOut!.place, message: 'The loop' })),
     };
   });
-}
-
-/** One user's documents, or a list on a client, are rarely thousands. Batches are made only for what is. */
-function isUnbounded({ kind, fanOut, sdk, transaction }: WriteTrace | CommitTrace): boolean {
-  if (!fanOut || transaction) return false;
-  return kind === 'commit' || fanOut.source === 'query' || (fanOut.source !== 'narrow query' && sdk?.side === 'server');
 }

@@ -3,7 +3,7 @@ import { basename } from './paths';
 const SOURCE_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'html', 'htm'];
 const SOURCE = new RegExp(`\\.(${SOURCE_EXTENSIONS.join('|')})$`);
 const DECLARATIONS = /\.d\.[cm]?ts$/;
-const PROJECT_FILE = /\.(jsonc?|rules)$|^\.gitignore$/;
+const PROJECT_FILE = /\.(jsonc?|rules)$|^\.(gitignore|firebaserc)$/;
 
 const TEST_FILE = /(^|[._-])(tests?|spec|e2e|mocks?)\.\w+$|\.(stories|cy)\.\w+$/i;
 const TEST_FOLDER = /^(__\w+__|tests?|specs?|e2e|cypress|mocks?|fixtures)$|[-_](e2e|tests)$/i;
@@ -14,7 +14,7 @@ const MINIFIED_MEAN_LINE = 300;
 const BUNDLER_MARK = /\b__webpack_require__\b|\bwebpackJsonp\b|[."]webpackChunk(?!Name)|\b__commonJS\(/;
 
 export const MAX_SOURCE_LENGTH = 2_000_000;
-export const WATCHED_FILES = `**/{*.{${SOURCE_EXTENSIONS.join(',')},json,jsonc,rules},.gitignore}`;
+export const WATCHED_FILES = `**/{*.{${SOURCE_EXTENSIONS.join(',')},json,jsonc,rules},.gitignore,.firebaserc}`;
 
 export function isSource(path: string): boolean {
   return SOURCE.test(path) && !DECLARATIONS.test(path);

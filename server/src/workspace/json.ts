@@ -1,4 +1,4 @@
-import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { createScanner, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import type { Place, Span, TextFile } from './text';
 
 export interface FileError {
@@ -6,25 +6,35 @@ export interface FileError {
   message: string;
 }
 
+export type JsonNode = Node;
+
 export interface JsonFile {
   tree: Node | undefined;
   value: unknown;
   error?: FileError;
 }
 
-/** JSON with comments and trailing commas. After an error, the tree holds what could be read. */
-export function parseJson(file: TextFile): JsonFile {
+/** JSON with comments and, unless they are refused, trailing commas. After an error, the tree holds what could be read. */
+export function parseJson(file: TextFile, { allowTrailingComma = true } = {}): JsonFile {
   const errors: ParseError[] = [];
-  const tree = parseTree(file.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const tree = parseTree(file.text, errors, { allowTrailingComma, allowEmptyContent: true });
   const value: unknown = tree && getNodeValue(tree);
-  const [first] = errors;
-  if (!first) return { tree, value };
-  const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-  return {
-    tree,
-    value,
-    error: { place: file.place(spanOfNode(first)), message: `Invalid JSON: ${cause.toLowerCase()}.` },
-  };
+  return errors[0] ? { tree, value, error: syntaxError(file, errors[0]) } : { tree, value };
+}
+
+/** Of two equal keys the last one holds, as in `JSON.parse`. */
+export function propertyOf(object: Node | undefined, key: string): Node | undefined {
+  const properties = object?.type === 'object' ? object.children : undefined;
+  return properties?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+}
+
+export function itemsOf(list: Node | undefined): Node[] {
+  return (list?.type === 'array' && list.children) || [];
+}
+
+/** Undefined for anything but a string with something in it. */
+export function textOf(node: Node | undefined): string | undefined {
+  return (node?.type === 'string' && (node.value as string)) || undefined;
 }
 
 export function spanOfNode(node: { offset: number; length: number }): Span {
@@ -33,4 +43,24 @@ export function spanOfNode(node: { offset: number; length: number }): Span {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function syntaxError(file: TextFile, error: ParseError): FileError {
+  const found = file.slice(spanOfNode(error));
+  const before = tokenBefore(file.text, error.offset);
+  if (/^[\]}]$/.test(found) && file.text[before] === ',')
+    return { place: file.place({ start: before, end: before + 1 }), message: 'Invalid JSON: a trailing comma.' };
+  const code = printParseErrorCode(error.error);
+  const cause =
+    code === 'InvalidSymbol' && /^[\p{L}_']/u.test(found)
+      ? 'keys and text need double quotes'
+      : code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  return { place: file.place(spanOfNode(error)), message: `Invalid JSON: ${cause}.` };
+}
+
+function tokenBefore(text: string, offset: number): number {
+  const scanner = createScanner(text, true);
+  let start = -1;
+  for (scanner.scan(); scanner.getTokenOffset() < offset; scanner.scan()) start = scanner.getTokenOffset();
+  return start;
 }

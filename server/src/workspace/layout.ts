@@ -1,7 +1,7 @@
 import { CONFIG_NAME, DEFAULT_CONFIG, parseConfig, type Config } from './config';
 import { isSource } from './file-kinds';
 import type { Files } from './files';
-import { findFirebaseProject, type FirebaseProject } from './firebase-project';
+import { databasesFor, findFirebaseProject, type FirebaseProject } from './firebase-project';
 import type { FileError } from './json';
 import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
 import { Packages } from './packages';
@@ -52,6 +52,12 @@ export class Layout {
   /** The nearest config upward wins whole; configs are not merged. */
   configFor(path: string): Config {
     return this.settingsIn(dirname(path)).config;
+  }
+
+  /** Whether the database that a source file means by an ID is of the Enterprise edition. */
+  isEnterprise(path: string, database: string | undefined): boolean {
+    const { edition } = this.configFor(path);
+    return edition ? edition === 'enterprise' : !!databasesFor(this.firebase, path, database)[0]?.isEnterprise;
   }
 
   private settingsIn(folder: string): FolderSettings {

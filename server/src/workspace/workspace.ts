@@ -71,8 +71,8 @@ export class Workspace {
   }
 
   private isDeployedFile(path: string): boolean {
-    const { indexFiles = [], rulesFiles = [] } = this.cachedLayout?.firebase ?? {};
-    return [...indexFiles, ...rulesFiles].some((file) => file.path === path);
+    const { databases = [], rulesFiles = [] } = this.cachedLayout?.firebase ?? {};
+    return databases.some(({ indexFile }) => indexFile === path) || rulesFiles.some((file) => file.path === path);
   }
 
   private withUnlistedOpenFiles(listing: Listing): Listing {

@@ -1,4 +1,4 @@
-import { DEFAULT_DATABASE } from '../../workspace/firebase-project';
+import { databasesFor, DEFAULT_DATABASE } from '../../workspace/firebase-project';
 import { isRecord } from '../../workspace/json';
 import { dirname, isWithin, join, relative } from '../../workspace/paths';
 import { Refusal } from '../fix';
@@ -27,10 +27,12 @@ export class IndexFileEditor {
   /** `near` is a source file, which chooses among several Firebase projects in one workspace. */
   constructor(changes: ChangeSet, near: string, database = DEFAULT_DATABASE) {
     const config = firebaseConfigFor(changes.layout, near);
-    const known = changes.layout.firebase.indexFiles.filter((file) => file.database === database);
-    const existing = known.find((file) => isWithin(dirname(config), file.path)) ?? known[0];
+    const [known] = databasesFor(changes.layout.firebase, near, database);
     const name = database === DEFAULT_DATABASE ? 'firestore' : `firestore.${database.replace(/[^\w-]/g, '-')}`;
-    this.path = existing?.path ?? pointTo(join(dirname(config), `${name}.indexes.json`), changes, config, database);
+    const path = known?.indexFile ?? join(dirname(config), `${name}.indexes.json`);
+    const lacksPointer =
+      !known?.indexFile || (known.isUnlinked && changes.layout.files.exists(config) && isWithin(dirname(config), path));
+    this.path = lacksPointer ? pointTo(path, changes, config, database) : path;
     this.isNew = !changes.layout.files.read(this.path);
     this.json = changes.json(this.path);
     // Without this key, a deploy skips the whole file.

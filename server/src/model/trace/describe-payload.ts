@@ -5,7 +5,7 @@ import { findInput, inputsOf } from '../interpret/provenance';
 import { fieldPathOf, identityOf, optionsOf, partsOf, UNDEFINED, type Property, type Value } from '../interpret/values';
 import { ARRAY_EDITS, COPYING_CALLS } from '../known-names';
 import { actorIn } from './actor';
-import { isOpenKey, traitsOf } from './field-traits';
+import { openKeyOf, traitsOf } from './field-traits';
 import { operationOf, rewriteOfField, rewriteOfSpread } from './rewrites';
 import { risingOf } from './rising';
 import type { Field, Payload } from './traces';
@@ -58,10 +58,11 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame,
         rewrites: wasRead ? rewriteOfField(value, path, target, source?.entry.value) : undefined,
       });
 
+    const openKey = openKeyOf(key);
     const keyIsActor = partsOf(key).some((part) => actorIn(part));
     for (const field of payload.fields.slice(firstAdded)) {
       field.carriesActor ||= keyIsActor;
-      field.hasOpenKey ||= isOpenKey(key);
+      field.openKey = openKey ?? field.openKey;
       if (op === 'update') field.replaces = field.path.slice(0, path.length);
     }
   }

@@ -41,7 +41,7 @@ export interface Clause {
   alternatives: number | undefined;
   /** The query may run without it. */
   isOptional: boolean;
-  /** It stands inside `or()` or `and()`. */
+  /** It stands inside `or()`, `and()` or a `Filter`. */
   isNested?: boolean;
   /** The `where` or `orderBy` call itself. */
   site?: Site;
@@ -77,7 +77,7 @@ function clausesOf(constraint: Constraint, depth: number): Clause[] {
   if (name === 'unknown' || depth > MAX_NESTING) return [UNKNOWN];
   if (name === 'or' || name === 'and' || (name === 'where' && args.length === 1)) {
     const inner = args.flatMap((one) => clausesIn(one(), depth + 1));
-    return name === 'where' ? inner : inner.map((clause) => ({ ...clause, isNested: true, isOptional: true }));
+    return inner.map((clause) => ({ ...clause, isNested: true, isOptional: clause.isOptional || name !== 'where' }));
   }
   switch (name) {
     case 'where':

@@ -6,7 +6,7 @@ import { chainOf, inputsOf } from '../interpret/provenance';
 import { numberOf, optionsOf, type Reference, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import type { Pass } from './describe-loops';
-import type { FanOut } from './traces';
+import type { CommitTrace, FanOut, WriteTrace } from './traces';
 
 /** This many writes at once are a burst that Firestore takes without a ramp. */
 const SMALL_ENOUGH = 500;
@@ -28,6 +28,12 @@ export function fanOutOf(passes: Pass[]): FanOut | undefined {
 
 export function coversCollection(passes: Pass[]): boolean {
   return passes.some((pass) => sourceOf(pass.list, 0) === 'query');
+}
+
+/** One user's documents, or a list on a client, are rarely thousands. Batches are made only for what is. */
+export function isUnbounded({ kind, fanOut, sdk, transaction }: WriteTrace | CommitTrace): boolean {
+  if (!fanOut || transaction) return false;
+  return kind === 'commit' || fanOut.source === 'query' || (fanOut.source !== 'narrow query' && sdk?.side === 'server');
 }
 
 function waitsIn(steps: Step[], loop: Span & { list?: Span }): boolean {

@@ -1,5 +1,5 @@
 import { isModuleBody } from '../../facts/navigate';
-import { findInput, inputsOf } from '../interpret/provenance';
+import { chainOf, findInput, inputsOf } from '../interpret/provenance';
 import { optionsOf, partsOf, type Opaque, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import { actorIn } from './actor';
@@ -20,6 +20,9 @@ export interface FieldTraits {
   isOpenEnded: boolean;
 }
 
+/** `item`: one key for each item of a list. `id`: one ID or time with each write. */
+export type OpenKey = 'item' | 'id';
+
 const TESTS = new Set(['!', '==', '===', '!=', '!==', '<', '<=', '>', '>=']);
 /** A larger random number is an ID. */
 const MAX_SHARDS = 10_000;
@@ -35,12 +38,18 @@ export function traitsOf(value: Value): FieldTraits {
   };
 }
 
-/** Whether a computed key is one of a set that grows with the data: an ID or a time, not the name of a setting. */
-export function isOpenKey(key: Value): boolean {
-  return partsOf(key).some(
-    (part) =>
-      part.kind === 'opaque' && (risingOf(part) === 'clock' || /^(actor|unique|thing)$/.test(spreadOf(part).kind)),
-  );
+/** Undefined for a key from a set that does not grow with the data, such as the name of a setting. */
+export function openKeyOf(key: Value): OpenKey | undefined {
+  const parts = partsOf(key).filter((part) => part.kind === 'opaque');
+  const isOfItem = (part: Opaque): boolean => {
+    const { origin } = chainOf(part).at(-1)!;
+    return origin.from === 'element' && isOfAnyLength(origin.list) && (parts.length > 1 || isId(part));
+  };
+  return parts.some(isOfItem) ? 'item' : parts.some(isId) ? 'id' : undefined;
+}
+
+function isId(part: Opaque): boolean {
+  return risingOf(part) === 'clock' || /^(actor|unique|thing)$/.test(spreadOf(part).kind);
 }
 
 /** A running total of one call, or a count kept for each document, rises only on its own. */
@@ -69,8 +78,8 @@ function spreadOf(value: Value): Spread {
   const { origin, name, label = '' } = part;
   if (origin.from === 'auto-id' || (origin.from === 'call' && names.UNIQUE_ID_CALLS.test(name)))
     return { kind: 'unique' };
-  const isId = origin.from === 'match' || origin.from === 'wildcard' || [name, label].some(isIdName);
-  return { kind: isId ? 'thing' : 'other' };
+  const namesThing = origin.from === 'match' || origin.from === 'wildcard' || [name, label].some(isIdName);
+  return { kind: namesThing ? 'thing' : 'other' };
 }
 
 function isIdName(name: string): boolean {
@@ -105,10 +114,17 @@ function isMapOfItems(value: Value): boolean {
   const start = origin.call.args[1];
   const isFold = name === 'reduce' && start?.kind === 'object' && !start.entries.length;
   if (!isFold && !names.KEYING_CALLS.has(name)) return false;
-  let list = isFold ? inputsOf(origin.callee)[0] : origin.args[0]?.();
-  if (list?.kind !== 'list' && !isFold && name === 'fromEntries') return false;
-  for (let source = list; source; source = sourceOfList(source)) list = source;
-  return list?.kind === 'results' || (list?.kind === 'opaque' && !/^(keys|entries|toPairs)$/.test(list.name));
+  const list = isFold ? inputsOf(origin.callee)[0] : origin.args[0]?.();
+  // Pairs that are not made in view may as well be an object's own.
+  return !!list && (name !== 'fromEntries' || list.kind === 'list') && isOfAnyLength(list);
+}
+
+function isOfAnyLength(list: Value): boolean {
+  const source = sourceOfList(list);
+  if (source) return isOfAnyLength(source);
+  if (list.kind !== 'opaque') return list.kind === 'results';
+  // A list from a document fits in one.
+  return !['operation', 'stored'].includes(list.origin.from) && !/^(keys|entries|toPairs|values)$/.test(list.name);
 }
 
 function sourceOfList(list: Value): Value | undefined {

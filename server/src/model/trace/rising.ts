@@ -59,7 +59,7 @@ function risingInArithmetic(
   inner: (one: Value | undefined) => Rising | undefined,
 ): Rising | undefined {
   const [left, right] = operands;
-  if (!left || !['+', '-', '*'].includes(operator)) return undefined;
+  if (!left || !['+', '-', '*', 'negate'].includes(operator)) return undefined;
   if (!right || isFixed(right)) return inner(left);
   // Adding may also be joining text, as in `Date.now() + suffix`, where only the start counts.
   if (operator === '+' && !isFixed(left)) return inner(left);

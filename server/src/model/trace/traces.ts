@@ -4,7 +4,7 @@ import type { Change, How, Pace, Shape } from '../interpret/outcome';
 import type { Writer } from '../interpret/values';
 import type { ReadMode, Sdk, TransformName, WriteOp } from '../sdk';
 import type { Query } from './describe-query';
-import type { FieldTraits } from './field-traits';
+import type { FieldTraits, OpenKey } from './field-traits';
 import type { Rising } from './rising';
 import type { InPlace, Needed, Verdict } from '../transactions/verdict';
 
@@ -185,8 +185,8 @@ export interface Field {
   carriesContent: boolean;
   rises?: Rising;
   traits: FieldTraits;
-  /** The first `{}` of its path is one of a set of keys that grows with the data. */
-  hasOpenKey?: boolean;
+  /** What the first `{}` of its path is, if that is one of a set of keys that grows with the data. */
+  openKey?: OpenKey;
   /** The value is computed from what this field held. */
   rewrites?: Rewrite;
 }

@@ -45,8 +45,7 @@ export function groupTransactions(
     const { site, sdk, verdict } = own[0]!;
     const itsWrites = (writesIn.get(key) ?? []).sort((a, b) => (b.document?.rate ?? -1) - (a.document?.rate ?? -1));
     const itsReads = [...new Map(readsIn.get(key)?.map((read) => [siteKey(read.site), read])).values()];
-    const edition =
-      layout.configFor(site.facts.file.path).edition ?? (layout.firebase.isEnterprise ? 'enterprise' : 'standard');
+    const edition = layout.isEnterprise(site.facts.file.path, itsWrites[0]?.path.database) ? 'enterprise' : 'standard';
     const rate = itsWrites[0]?.document?.rate;
     return {
       site,

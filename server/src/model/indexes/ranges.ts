@@ -1,0 +1,141 @@
+import type { Composite, Override, Scope } from '../../facts/index-facts';
+import { memoized } from '../../workspace/memo';
+import { breakEvenOf, certainRateOf, loadOf, type Load } from '../documents';
+import { isOver, product, weakest } from '../rates/factors';
+import type { Flow } from '../rates/flows';
+import { collectionText, pathKey } from '../trace/paths';
+import type { Field, Path, WriteTrace } from '../trace/traces';
+import { groupedBy, overrideFor, singleIndexesOf, type Collection, type Writer } from './collections';
+import { dividerOf, fieldsByName, mayHold, parentsOf, rangeFactors, type Divider } from './spread';
+
+/** The busiest end of one index, where all the writes of a rising value land. */
+export interface Range extends Load {
+  collection: Collection;
+  field: string[];
+  /** Undefined for an automatic index. Its ascending and its descending form get the same writes, and count as one. */
+  entry: Composite | Override | undefined;
+  scope: Scope;
+  /** A document of the collection that the range belongs to. */
+  path: Path;
+  inflows: Inflow[];
+  budget: number;
+  isHot: boolean;
+  certainRate: number;
+  breakEvenUsers: number | undefined;
+}
+
+/** A writer's flow, with its factors and its rate as they stand on one range. */
+export interface Inflow extends Flow, Writer {
+  /** A bulk load with nothing to spread it. It has no steady rate, but outruns any budget while it lasts. */
+  isBurst: boolean;
+  /** How many values a shard field ahead of the rising one has. */
+  shards: number | undefined;
+}
+
+interface Hit extends Pick<Range, 'field' | 'entry' | 'scope'> {
+  writer: Writer;
+  ahead: Divider[];
+}
+
+export function rangesOf(collection: Collection, isBulk: (trace: WriteTrace) => boolean): Range[] {
+  const hits = collection.writers.flatMap((writer) => hitsOf(collection, writer));
+  const keyOf = ({ field, entry, scope, writer }: Hit): string => {
+    const { path } = writer.flow.linked.trace;
+    const parent = scope === 'COLLECTION' ? pathKey({ ...path, segments: path.segments.slice(0, -1) }) : '';
+    return `${entry?.kind} ${entry?.position} ${scope} ${parent} ${field.join('.')}`;
+  };
+  return groupedBy(hits, keyOf).flatMap((own) => {
+    const inflows = own.flatMap((hit) => inflowOf(hit, isBulk) ?? []);
+    return inflows.length ? [rangeOf(collection, own[0]!, inflows)] : [];
+  });
+}
+
+export function busiestFirst(a: Range, b: Range): number {
+  return Number(b.isHot) - Number(a.isHot) || (b.rate ?? -1) - (a.rate ?? -1);
+}
+
+/** A phrase to follow the field's name: `its automatic index in logs`. */
+export function indexText({ collection, entry, scope, path }: Range): string {
+  const owner = scope === 'COLLECTION' ? collectionText(path) : `all ${collection.id} collections`;
+  if (entry?.kind === 'index')
+    return `the (${entry.fields.map((one) => one.path.join('.')).join(', ')}) index of ${owner}`;
+  return `its ${entry ? 'single-field' : 'automatic'} index in ${owner}`;
+}
+
+function hitsOf(collection: Collection, writer: Writer): Hit[] {
+  const { trace } = writer.flow.linked;
+  const rising = risingFields(trace);
+  if (!rising.size) return [];
+  const parents = (scope: Scope): Divider[] => (scope === 'COLLECTION' ? parentsOf(writer.flow) : []);
+
+  const singles = [...rising.values()].flatMap(({ path: field }) => {
+    const ordered = singleIndexesOf(collection, field).filter(({ mode }) => mode !== 'CONTAINS');
+    const entry = overrideFor(collection, field);
+    const scopes = new Set(ordered.map(({ scope }) => scope));
+    return [...scopes].map((scope) => ({ writer, field, entry, scope, ahead: parents(scope) }));
+  });
+  const composites = collection.composites.flatMap((entry) => {
+    const { fields, scope } = entry;
+    const position = fields.findIndex(({ path, mode }) => mode.endsWith('SCENDING') && rising.has(path.join('.')));
+    if (position < 0 || !fields.every(({ path }) => mayHold(trace, path))) return [];
+    const ahead = fields.slice(0, position).map((field) => dividerOf(collection, trace, field));
+    return [{ writer, field: fields[position]!.path, entry, scope, ahead: [...parents(scope), ...ahead] }];
+  });
+  return [...singles, ...composites];
+}
+
+/** Each key of a map has an index of its own, and each client counts on its own. */
+const risingFields = memoized((trace: WriteTrace): Map<string, Field> => {
+  const rises = ({ path, traits, rewrites }: Field): boolean =>
+    !!traits.rises &&
+    !path.some((part) => part.includes('{}')) &&
+    !(traits.rises === 'counter' && (rewrites || (trace.sdk?.side === 'client' && !trace.transaction)));
+  return new Map([...fieldsByName(trace)].filter(([, field]) => rises(field)));
+});
+
+function inflowOf({ writer, ahead }: Hit, isBulk: (trace: WriteTrace) => boolean): Inflow | undefined {
+  const { flow } = writer;
+  const factors = rangeFactors(flow, ahead);
+  if (!factors) return undefined;
+  const rate = product(factors);
+  const { trace, directive } = flow.linked;
+  const isOneCollection = !trace.path.unknown && trace.path.segments.slice(0, -1).every(isConstant);
+  return {
+    ...flow,
+    ...writer,
+    factors,
+    rate,
+    basis: weakest(factors.map(({ basis }) => basis)),
+    perUser: rate && factors.some((one) => one.growsWithUsers) ? rate / flow.config.traffic.activeUsers : 0,
+    shards: ahead.flatMap(({ spread }) => (spread.kind === 'shard' ? [spread.count] : [])).at(-1),
+    isBurst: !directive && isOneCollection && ahead.every(({ spread }) => spread.kind === 'few') && isBulk(trace),
+  };
+}
+
+function isConstant({ kind }: Path['segments'][number]): boolean {
+  return kind === 'constant';
+}
+
+function rangeOf(collection: Collection, { field, entry, scope }: Hit, inflows: Inflow[]): Range {
+  inflows.sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
+  const { config, linked } = inflows[0]!;
+  const budget = config.budgets.indexRange;
+  // By default every user is taken to use every control at once, which no real sum of them comes near.
+  const isOrdinary = !config.placeOf('traffic', 'activeUsers');
+  const counting = isOrdinary
+    ? inflows.filter(({ runs }) => runs.factors.every(({ basis }) => basis !== 'assumed'))
+    : inflows;
+  return {
+    ...loadOf(inflows),
+    collection,
+    field,
+    entry,
+    scope,
+    path: linked.trace.path,
+    inflows,
+    budget,
+    isHot: isOver(loadOf(counting).rate, budget),
+    certainRate: certainRateOf(inflows),
+    breakEvenUsers: breakEvenOf(inflows, budget),
+  };
+}

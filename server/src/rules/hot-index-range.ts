@@ -1,0 +1,118 @@
+import { loadOf, type Load, type Write } from '../model/documents';
+import { groupedBy } from '../model/indexes/collections';
+import { indexText, type Inflow, type Range } from '../model/indexes/ranges';
+import type { Model } from '../model/model';
+import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
+import { sitesFrom } from '../model/trace/traces';
+import { distinctPlaces, type Related, type RuleFinding } from './finding';
+import { culpritsAmong } from './hot-document';
+
+/** What one call puts into one range. */
+interface Share extends Load {
+  range: Range;
+  write: Write;
+  inflows: Inflow[];
+}
+
+export function hotIndexRange({ indexes }: Model): RuleFinding[] {
+  const shares = indexes.ranges.flatMap(culpritsOf);
+  const onWrites = groupedBy(shares, ({ write }) => write.site.call)
+    .flatMap((own) => groupedBy(own, ({ range }) => range.collection))
+    .map(onWrite);
+  const listed = shares.filter(({ range }) => range.isHot && range.entry);
+  return [...onWrites, ...groupedBy(listed, ({ range }) => range.entry).map((own) => onEntry(own, onWrites))];
+}
+
+function culpritsOf(range: Range): Share[] {
+  const counting = range.isHot ? range.inflows : range.inflows.filter(({ isBurst }) => isBurst);
+  const shares = groupedBy(counting, ({ write }) => write).map((inflows): Share => ({
+    ...loadOf(inflows),
+    range,
+    write: inflows[0]!.write,
+    inflows,
+  }));
+  return range.isHot ? culpritsAmong(shares, range).filter((share) => !isOneHotDocument(share)) : shares;
+}
+
+/** That is one fault, and hot-document reports it. */
+function isOneHotDocument({ write }: Share): boolean {
+  return !!write.document?.isHot && write.sharing.kind === 'global';
+}
+
+function onWrite(shares: Share[]): RuleFinding {
+  const { range, write } = shares.find(isCertain) ?? shares[0]!;
+  const ranges = [...new Set(shares.map((share) => share.range))];
+  const fields = groupedBy(ranges, ({ field }) => field.join()).map(([first]) => first!.field);
+  const others = range.inflows.filter((inflow) => inflow.write.site.call !== write.site.call && inflow.rate);
+  return {
+    ...wordingOf(shares, ranges),
+    place: write.place,
+    related: distinctPlaces([
+      ...ranges.flatMap(({ entry }) => (entry ? [{ place: entry.place, message: 'The index' }] : [])),
+      ...writersOf(others, 'Also writes into it'),
+    ]),
+    site: write.site,
+    write,
+    indexed: { collection: range.collection, fields, ranges },
+  };
+}
+
+/** It offers what its largest writer's finding does, since no fix cures one index of a field and not the others. */
+function onEntry(shares: Share[], onWrites: RuleFinding[]): RuleFinding {
+  const { range } = shares[0]!;
+  const { write, indexed } = onWrites.find((finding) => finding.indexed!.ranges.includes(range))!;
+  return {
+    ...wordingOf(shares, indexed!.ranges),
+    place: range.entry!.place,
+    related: distinctPlaces(writersOf(range.inflows, 'Writes into it')),
+    write,
+    indexed,
+  };
+}
+
+function wordingOf(shares: Share[], ranges: Range[]): Pick<RuleFinding, 'rule' | 'severity' | 'message' | 'routes'> {
+  const certain = shares.find(isCertain);
+  const { range } = certain ?? shares[0]!;
+  return {
+    rule: 'hot-index-range',
+    severity: certain ? 'warning' : 'info',
+    message: range.isHot ? `${whatHappens(range, !!certain)} ${whatToDo(range, ranges)}` : burstMessage(range),
+    routes: shares.flatMap(({ inflows }) => inflows.map(({ linked }) => sitesFrom(linked.trace, 0))),
+  };
+}
+
+function isCertain({ range, inflows }: Share): boolean {
+  return isOver(range.certainRate, range.budget) && inflows.some(({ rate, basis }) => rate && basis !== 'assumed');
+}
+
+/** A certain finding quotes the part of the rate that needs no assumption. */
+function whatHappens(range: Range, isCertain: boolean): string {
+  const inflows = range.inflows.filter(({ basis }) => !isCertain || basis !== 'assumed');
+  const { rate, basis, isLowerBound } = loadOf(inflows);
+  const users = inflows.some(({ perUser }) => perUser) ? inflows[0]!.config.traffic.activeUsers : undefined;
+  const load = `${isLowerBound ? 'at least' : 'about'} ${rateText(rate!)}${users ? ` at ${counted(users, 'active user')}` : ''}`;
+  const from = users && range.breakEvenUsers ? ` from ${counted(range.breakEvenUsers, 'user')}` : '';
+  return `"${range.field.join('.')}" rises with every write, so one end of ${indexText(range)} gets ${load} (${basis}), over its budget of ${rateText(range.budget)}${from}.`;
+}
+
+function whatToDo(range: Range, ranges: Range[]): string {
+  const { field, rate, budget, inflows } = range;
+  const times = shardsNeeded(rate!, budget);
+  const shards = inflows[0]!.shards;
+  if (shards) return `Raise its ${shards} shards to ${shardsNeeded(rate! * shards, budget)}.`;
+  return ranges.some(({ entry }) => entry?.kind === 'index')
+    ? `Put a shard field with ${times} values ahead of "${field.join('.')}" in its indexes.`
+    : `Exempt the field from indexing if no query needs it, or else put a shard field with ${times} values ahead of it.`;
+}
+
+function burstMessage(range: Range): string {
+  const field = `"${range.field.join('.')}"`;
+  return `This bulk load writes a rising ${field} into one end of ${indexText(range)}, whose budget is ${rateText(range.budget)} however slowly the load ramps up. Hold the load to that rate, or exempt ${field} from indexing first.`;
+}
+
+function writersOf(inflows: Inflow[], verb: string): Related[] {
+  return groupedBy(inflows, ({ write }) => write).flatMap((own) => {
+    const { rate } = loadOf(own);
+    return rate ? [{ place: own[0]!.write.place, message: `${verb}: about ${rateText(rate)}` }] : [];
+  });
+}

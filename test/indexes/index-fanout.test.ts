@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { check } from '../support/check';
+import { ADMIN } from '../support/project';
+import { exemption, indexFile, open } from './support';
+
+const only = ['index-fanout'];
+
+test('reports maps and arrays that nothing bounds', () => {
+  check(
+    `${ADMIN}import { keyBy } from 'lodash';
+export async function save(id, cells, uid, setting, patch) {
+  const ref = db.collection('boards').doc(id);
+  await ref.set({ a: Object.fromEntries(cells.map((cell) => [cell.name, cell])) }); // => index-fanout (info)
+  await ref.set({ b: cells.reduce((all, cell) => ({ ...all, [cell.name]: cell }), {}) }); // => index-fanout
+  await ref.set({ c: keyBy(cells, 'name') }); // => index-fanout
+  const d = {};
+  for (const cell of cells) d[cell.id] = cell.value;
+  await ref.set({ d }); // => index-fanout
+  await ref.update({ [\`e.\${uid}\`]: true }); // => index-fanout
+  await ref.set({ f: { [Date.now()]: 1 } }, { merge: true }); // => index-fanout
+  await ref.update({ g: FieldValue.arrayUnion({ uid, text: setting }) }); // => index-fanout
+
+  await ref.set({ h: { [uid]: true } });
+  await ref.update({ [\`i.\${setting}\`]: true });
+  await ref.update({ [\`j.\${uid}\`]: FieldValue.delete() });
+  await ref.update({ k: FieldValue.arrayUnion(setting) });
+  await ref.set({ l: cells.map((cell) => cell.name) });
+  await ref.set({ m: Object.fromEntries(['x', 'y'].map((axis) => [axis, 0])) });
+  await ref.set({ n: Object.fromEntries(Object.entries(patch).filter(([, value]) => value)) });
+}`,
+    only,
+  );
+});
+
+test('leaves alone what is exempt, listed in the index file, or queried', () => {
+  const kept = exemption('boards', 'b.x', [{ order: 'ASCENDING', queryScope: 'COLLECTION_GROUP' }]);
+  const writes = [...'abcdef'].map((field) => `  await db.doc('boards/x').update({ [\`${field}.\${uid}\`]: 1 });`);
+  check(
+    {
+      ...indexFile(['boards: c.x, at'], [exemption('boards', 'a'), kept]),
+      'a.ts': `${ADMIN}export async function save(uid) {\n${writes.join('\n')} // => index-fanout\n}
+export const mine = (uid) => db.collection('boards').where(\`d.\${uid}\`, '==', 1).get();
+export const others = (uid) => db.collection('other').where(\`f.\${uid}\`, '==', 1).get();`,
+      'far.ts': `export const refine = (query) => query.orderBy('e.x');`,
+    },
+    only,
+  );
+});
+
+test('reports a very wide document, unless nothing indexes it', () => {
+  const code = (count: number) =>
+    `${ADMIN}export const save = () => db.collection('wide').add({ ${Array.from({ length: count }, (_, index) => `f${index}: 1`).join()} });`.replaceAll(
+      ',',
+      ',\n',
+    );
+  expect(open({ 'a.ts': code(100) }).findings()).toMatchObject([
+    { rule: 'index-fanout', message: expect.stringContaining('100 or more') },
+  ]);
+  expect(open({ 'a.ts': code(99) }).findings()).toEqual([]);
+  expect(open({ 'a.ts': code(100), ...indexFile([], [exemption('wide', '*')]) }).findings()).toEqual([]);
+  expect(open({ 'a.ts': code(100), 'firebreak.json': '{ "edition": "enterprise" }' }).findings()).toEqual([]);
+});

@@ -1,0 +1,50 @@
+import { Engine } from '../../server/src/engine';
+import { lensesIn } from '../../server/src/report/lens';
+import { folderWith, type Files } from '../support/project';
+
+export const FIREBASE = '{ "firestore": { "indexes": "firestore.indexes.json" } }';
+
+/** `'logs: state, at desc'`, with `group` after the collection for collection-group scope. */
+export function composite(text: string) {
+  const [head, fields] = text.split(': ');
+  const [collectionGroup, group] = head.split(' ');
+  return {
+    collectionGroup,
+    queryScope: group ? 'COLLECTION_GROUP' : 'COLLECTION',
+    fields: fields.split(', ').map((field) => {
+      const [fieldPath, mode] = field.split(' ');
+      if (mode === 'contains') return { fieldPath, arrayConfig: 'CONTAINS' };
+      return { fieldPath, order: mode ? 'DESCENDING' : 'ASCENDING' };
+    }),
+  };
+}
+
+export const exemption = (collectionGroup: string, fieldPath: string, indexes: object[] = []) => ({
+  collectionGroup,
+  fieldPath,
+  indexes,
+});
+
+/** An index file with one entry on each line, from line 2 on, and its firebase.json. */
+export function indexFile(indexes: string[], fieldOverrides: object[] = []) {
+  const lines = (entries: object[]) => entries.map((entry) => `\n${JSON.stringify(entry)}`).join();
+  return {
+    'firebase.json': FIREBASE,
+    'firestore.indexes.json': `{ "indexes": [${lines(indexes.map(composite))}], "fieldOverrides": [${lines(fieldOverrides)}] }\n`,
+  };
+}
+
+export function open(files: Files) {
+  const folder = folderWith(files);
+  const engine = new Engine(folder.root);
+  const lenses = (file: string) => lensesIn(engine.analyze(), folder.path(file));
+  const findings = () =>
+    engine
+      .analyze()
+      .findings.filter(({ rule }) => rule.includes('index'))
+      .map((finding) => ({
+        ...finding,
+        at: `${finding.place.file.slice(folder.root.length + 1)}:${finding.place.start.line}`,
+      }));
+  return { ...folder, engine, lenses, findings };
+}
