@@ -1,6 +1,8 @@
 import { commands, window, type ExtensionContext } from 'vscode';
+import { PLAN_RAMP } from '../../server/src/lsp/messages';
 import { findFirestore, whenFirestoreAppears } from './firestore-signs';
 import { PagePanel } from './page-panel';
+import { planRamp } from './plan-ramp';
 import { scanWorkspace } from './scan-workspace';
 import { Server } from './server';
 
@@ -28,6 +30,7 @@ export function activate(context: ExtensionContext): void {
       'firebreak.restart',
       whenInUse(() => firebreak.restart()),
     ),
+    commands.registerCommand(PLAN_RAMP, () => planRamp(() => firebreak.start())),
     commands.registerCommand('firebreak.showLog', () => log.show()),
   );
   log.info('Idle until a file mentions Firestore.');

@@ -23,7 +23,7 @@ test.each(['20000', '20,000', '20k', ' 20000/s', '19999.5 writes/s'])('reads "%s
 });
 
 test.each(['', '0', '-5', 'fast', '1,5', '20/min', 'Infinity', '9'.repeat(400)])('refuses "%s"', (written) => {
-  expect(() => explainRamp(written)).toThrow('is not a rate');
+  expect(explainRamp(written)).toContain('is not a rate');
 });
 
 test('the command prints the schedule, or says what is wrong', () => {

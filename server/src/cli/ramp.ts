@@ -3,6 +3,8 @@ import { explainRamp } from '../report/ramp';
 import { Exit } from './exit';
 
 export function ramp(target: string): number {
-  console.log(prettyExplanation(explainRamp(target), ''));
+  const plan = explainRamp(target);
+  if (typeof plan === 'string') throw new Error(plan);
+  console.log(prettyExplanation(plan, ''));
   return Exit.done;
 }

@@ -18,7 +18,7 @@ import {
   type FixChoice,
   type FixReference,
 } from './fix-choice';
-import { COMMANDS } from './messages';
+import { COMMANDS, PLAN_RAMP } from './messages';
 import { tell } from './page-presenter';
 import type { Session } from './session';
 import { workspaceEdit } from './workspace-edit';
@@ -36,9 +36,10 @@ export async function codeActions(session: Session, params: CodeActionParams): P
   await projects.owner(document.file.path).analyze();
   if (documents.atUri(textDocument.uri) !== document) return [];
   if (wantsAll) return fixAllActions(session, document.file.path);
-  return fixesOnLines(session, document, range.start.line + 1, range.end.line + 1)
-    .map((choice) => codeAction(session, choice))
-    .filter((action) => support.disabledActions || !action.disabled);
+  const choices = fixesOnLines(session, document, range.start.line + 1, range.end.line + 1);
+  return [...choices.map((choice) => codeAction(session, choice)), ...rampActions(session, choices)].filter(
+    (action) => support.disabledActions || !action.disabled,
+  );
 }
 
 export async function resolveCodeAction(session: Session, action: CodeAction): Promise<CodeAction> {
@@ -95,6 +96,13 @@ function codeAction(session: Session, choice: FixChoice): CodeAction {
     if (!(error instanceof FixUnavailable)) throw error;
     return refused(error.message);
   }
+}
+
+/** It asks for a rate, which only Firebreak's own client can. */
+function rampActions({ support }: Session, choices: FixChoice[]): CodeAction[] {
+  const command = { title: 'Plan a ramp', command: PLAN_RAMP };
+  const isBulk = choices.some(({ finding }) => finding?.rule === 'unthrottled-bulk-write');
+  return support.pages && isBulk ? [{ title: command.title, kind: CodeActionKind.QuickFix, command, data: {} }] : [];
 }
 
 function withEdit(session: Session, action: CodeAction, fix: OfferedFix): CodeAction {

@@ -6,7 +6,11 @@ export const COMMANDS = {
   applyFix: 'firebreak.applyFix',
   finishFix: 'firebreak.finishFix',
   scan: 'firebreak.scan',
+  ramp: 'firebreak.ramp',
 } as const;
+
+/** The client's own command, which asks for the rate to ramp to. */
+export const PLAN_RAMP = 'firebreak.planRamp';
 
 export const SHOW_PAGE = 'firebreak/showPage';
 

@@ -1,19 +1,23 @@
 import {
   CodeActionKind,
   createConnection,
+  MessageType,
   TextDocumentSyncKind,
   type InitializeParams,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
+import { explainRamp } from '../report/ramp';
 import { applyFix, finishFix, type FollowUp } from './apply-fix';
 import { clientSupport, type ClientSupport } from './client-support';
 import { codeActions, FIX_ALL, resolveCodeAction } from './code-actions';
+import { completions } from './completion';
 import { Documents } from './documents';
 import { guarded } from './failures';
 import type { FixReference } from './fix-choice';
 import { COMMANDS, type InitializationOptions } from './messages';
 import { PagePresenter, tell } from './page-presenter';
+import { explanationPage } from './pages';
 import { Projects } from './projects';
 import { Rates, type LensReference } from './rates';
 import { Refresher } from './refresher';
@@ -44,6 +48,7 @@ function serve(session: Session, options: InitializationOptions | null | undefin
   connection.onCodeLens(({ textDocument }) => guarded(session, [], () => rates.codeLenses(textDocument.uri)));
   connection.languages.inlayHint.on((params) => guarded(session, [], () => rates.inlayHints(params)));
   connection.onHover((params) => guarded(session, null, () => rates.hover(params)));
+  connection.onCompletion((params) => guarded(session, [], () => completions(session, params)));
   connection.onCodeAction((params) => guarded(session, [], () => codeActions(session, params)));
   connection.onCodeActionResolve((action) => guarded(session, action, () => resolveCodeAction(session, action)));
 
@@ -58,6 +63,8 @@ function serve(session: Session, options: InitializationOptions | null | undefin
       case COMMANDS.finishFix:
         refresher.afterTyping();
         return finishFix(session, presenter, argument as FollowUp);
+      case COMMANDS.ramp:
+        return showRamp(session, presenter, String(argument ?? ''));
       case COMMANDS.scan: {
         const summary = await scan(projects.all(), token, progress);
         if (summary === undefined) return null;
@@ -71,6 +78,12 @@ function serve(session: Session, options: InitializationOptions | null | undefin
   });
 }
 
+async function showRamp(session: Session, presenter: PagePresenter, target: string): Promise<void> {
+  const plan = explainRamp(target);
+  if (typeof plan === 'string') return tell(session, plan, MessageType.Error);
+  return presenter.show(async () => explanationPage(session.documents, plan, []));
+}
+
 function initialFolders({ workspaceFolders, rootUri }: InitializeParams): string[] {
   return pathsOf(workspaceFolders?.length ? workspaceFolders : rootUri ? [{ uri: rootUri }] : []);
 }
@@ -80,6 +93,7 @@ function capabilities(support: ClientSupport): ServerCapabilities {
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     codeLensProvider: { resolveProvider: false },
     inlayHintProvider: true,
+    completionProvider: {},
     // Where a click opens the explanation, repeating it in the hover would bury the call's own documentation.
     hoverProvider: !support.pages,
     codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL], resolveProvider: true },

@@ -5,14 +5,12 @@ import type { Explanation } from './explanation';
 const MAX_TARGET = 1e9;
 const TARGET = /^(\d{1,3}(?:[,_]\d{3})+|\d+)(\.\d+)?\s*(k)?\s*(?:(?:writes)?\s*\/s)?$/i;
 
-/** Takes a rate as people write it: `20000`, `20,000`, `20k` or `20000/s`. */
-export function explainRamp(written: string): Explanation {
+/** Takes a rate as people write it: `20000`, `20,000`, `20k` or `20000/s`. For anything else it says what is wrong. */
+export function explainRamp(written: string): Explanation | string {
   const [, whole = '', fraction = '', thousands] = TARGET.exec(written.trim()) ?? [];
   const target = Math.ceil(Number(whole.replace(/\D/g, '') + fraction) * (thousands ? 1000 : 1));
   if (!(target >= 1 && target <= MAX_TARGET))
-    throw new Error(
-      `"${written}" is not a rate. Give writes per second, from 1 to ${number(MAX_TARGET)}, such as 20000.`,
-    );
+    return `"${written}" is not a rate. Give writes per second, from 1 to ${number(MAX_TARGET)}, such as 20000.`;
 
   const steps = rampTo(target);
   const { minute } = steps.at(-1)!;
