@@ -8,6 +8,8 @@ export const FIX_IDS = [
   'use-aggregation',
   'use-bulk-writer',
   'use-auto-id',
+  'exempt-field',
+  'shard-timestamp',
   'suppress',
 ] as const;
 export type FixId = (typeof FIX_IDS)[number] | 'fix-all';

@@ -5,8 +5,10 @@ import type { RuleFinding } from '../rules/finding';
 import type { RuleId } from '../workspace/config';
 import { attempt, type Rewrite } from './attempt';
 import { bufferWrites } from './buffer-writes';
+import { exemptField } from './exempt-field';
 import type { Fix } from './fix';
 import { shardCounter } from './shard-counter/shard-counter';
+import { shardTimestamp } from './shard-timestamp/shard-timestamp';
 import { useAggregation } from './use-aggregation';
 import { useAutoId } from './use-auto-id';
 import { useBulkWriter } from './use-bulk-writer';
@@ -23,6 +25,8 @@ const REWRITES: Partial<Record<RuleId, (finding: RuleFinding, model: Model) => R
   'transaction-escape': ({ traces }, model) => [useTransactionForEscape(traces!, model)],
   'count-by-reading': ({ traces }, model) => [useAggregation(traces as ReadTrace[], model)],
   'unthrottled-bulk-write': ({ traces }, model) => [useBulkWriter(traces!, model)],
+  'hot-index-range': ({ indexed }, model) => [exemptField(indexed!, model), shardTimestamp(indexed!, model)],
+  'index-fanout': ({ indexed }, model) => [exemptField(indexed!, model)],
   'sequential-id': ({ traces }, model) => [useAutoId(traces as WriteTrace[], model)],
 };
 

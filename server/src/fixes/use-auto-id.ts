@@ -9,7 +9,7 @@ import {
   sourcesOf,
   throughNames,
 } from '../facts/navigate';
-import type { Call, ObjectTerm, Term } from '../facts/terms';
+import type { Call, Term } from '../facts/terms';
 import { usesOf } from '../model/document-uses';
 import { CLOCK_CALLS } from '../model/known-names';
 import type { Model } from '../model/model';
@@ -18,13 +18,14 @@ import { collectionId, hasKnownCollections, mayOverlap } from '../model/trace/pa
 import type { Path, ReadTrace, WriteTrace } from '../model/trace/traces';
 import { basename } from '../workspace/paths';
 import type { Rewrite } from './attempt';
+import { addField } from './code/add-field';
 import { partsOfCall } from './code/call-parts';
 import type { ChangeSet } from './code/change-set';
 import { Dialect } from './code/dialect';
 import { at, where, type FileEditor } from './code/file-editor';
 import { IndexFileEditor } from './code/index-file-editor';
-import { indentAt, quoted } from './code/style';
-import { freeName, mentions, operandText } from './code/syntax';
+import { quoted } from './code/style';
+import { freeName, mentions } from './code/syntax';
 import { Refusal, type Advice } from './fix';
 import { wholeRulesFor } from './security';
 
@@ -187,18 +188,4 @@ function checkIsNotIdempotent(id: Term[], call: Call): void {
     throw new Refusal(
       'A second run may come to the same ID and overwrite its document, where an automatic ID would make another.',
     );
-}
-
-function addField(entry: string, data: Term, editor: FileEditor): void {
-  const { file, style } = editor;
-  const last = data.kind === 'object' ? (data as ObjectTerm).entries.at(-1) : undefined;
-  if (!last)
-    return editor.replace(
-      outerSpan(data),
-      `{ ${data.kind === 'object' ? '' : `...${operandText(file, data)}, `}${entry} }`,
-    );
-  const isMultiline = file.position(last.start).line > file.position(data.start).line;
-  const [first] = (data as ObjectTerm).entries;
-  if (isMultiline) editor.insert(data.start + 1, `${style.newline}${indentAt(file, first!.start)}${entry},`);
-  else editor.insert(last.end, `, ${entry}`);
 }

@@ -1,3 +1,4 @@
+import type { Mode, Scope } from '../../facts/index-facts';
 import { databasesFor, DEFAULT_DATABASE } from '../../workspace/firebase-project';
 import { isRecord } from '../../workspace/json';
 import { dirname, isWithin, join, relative } from '../../workspace/paths';
@@ -6,16 +7,15 @@ import type { ChangeSet } from './change-set';
 import { firebaseConfigFor } from './firebase-config';
 import type { JsonEditor } from './json-editor';
 
-type Mode = { order: 'ASCENDING' | 'DESCENDING' } | { arrayConfig: 'CONTAINS' };
-type Scope = 'COLLECTION' | 'COLLECTION_GROUP';
+type WrittenMode = { order: 'ASCENDING' | 'DESCENDING' } | { arrayConfig: 'CONTAINS' };
 
 export interface CompositeIndex {
   collectionGroup: string;
   queryScope: Scope;
-  fields: ({ fieldPath: string } & Mode)[];
+  fields: ({ fieldPath: string } & WrittenMode)[];
 }
 
-export type SingleFieldIndex = Mode & { queryScope: Scope };
+export type SingleFieldIndex = WrittenMode & { queryScope: Scope };
 
 /** Edits the index file of one database. If there is none, it is created, and firebase.json points to it. */
 export class IndexFileEditor {
@@ -39,10 +39,13 @@ export class IndexFileEditor {
     if (!this.json.get(['indexes'])) this.json.set(['indexes'], []);
   }
 
+  hasIndex(index: CompositeIndex): boolean {
+    return this.list('indexes').some((other) => isRecord(other) && indexKey(other) === indexKey({ ...index }));
+  }
+
   /** Does nothing if the file has it already. */
   addIndex(index: CompositeIndex): void {
-    const isSame = (other: unknown): boolean => isRecord(other) && indexKey(other) === indexKey({ ...index });
-    if (!this.list('indexes').some(isSame)) this.json.append(['indexes'], index);
+    if (!this.hasIndex(index)) this.json.append(['indexes'], index);
   }
 
   removeIndexes(isUnwanted: (index: Record<string, unknown>) => boolean): void {
@@ -71,6 +74,10 @@ export class IndexFileEditor {
   }
 }
 
+export function writtenMode(mode: Mode): WrittenMode {
+  return mode === 'CONTAINS' ? { arrayConfig: mode } : { order: mode === 'DESCENDING' ? mode : 'ASCENDING' };
+}
+
 /** Returns the file that firebase.json points to afterwards. */
 function pointTo(path: string, changes: ChangeSet, configPath: string, database: string): string {
   const config = changes.json(configPath);
@@ -96,7 +103,7 @@ function pointTo(path: string, changes: ChangeSet, configPath: string, database:
 function indexKey({ collectionGroup, queryScope = 'COLLECTION', fields }: Record<string, unknown>): string {
   const written = [fields].flat().filter(isRecord);
   const parts = written.flatMap((one) =>
-    one.fieldPath === '__name__' ? [] : [one.fieldPath, one.order ?? one.arrayConfig],
+    one.fieldPath === '__name__' ? [] : [one.fieldPath, one.order ?? one.arrayConfig ?? one.mode],
   );
   return JSON.stringify([collectionGroup, queryScope, parts]);
 }
