@@ -5,38 +5,38 @@ import { usesOf, type Use } from '../model/document-uses';
 import type { Model } from '../model/model';
 import { collectionText } from '../model/trace/paths';
 import { sitesFrom, type ReadTrace, type Site } from '../model/trace/traces';
+import { memoized } from '../workspace/memo';
 import { findingsAt, type RuleFinding } from './finding';
 
 export function countByReading({ reads }: Model): RuleFinding[] {
   const queries = reads.filter(({ query, mode }) => query && !query.hasLimit && !query.isById && mode === 'get');
-  const counts = new Map(queries.map((read) => [read, countsIn(read)]));
   const byCall = new Map<Call, ReadTrace[]>();
   for (const read of queries) append(byCall, read.site.call, read);
 
   // A helper whose other callers use the documents is not at fault: the caller that only counts them is.
   const siteOf = (read: ReadTrace): Site => {
-    const counter = counts.get(read)![0]!.term.owner;
-    const isShared = byCall.get(read.site.call)!.some((other) => !counts.get(other)!.length);
+    const counter = countsIn(read)[0]!.term.owner;
+    const isShared = byCall.get(read.site.call)!.some((other) => !countsIn(other).length);
     return (isShared && sitesFrom(read, 0).findLast(({ call }) => call.owner === counter)) || read.site;
   };
   return findingsAt(
     'count-by-reading',
-    queries.filter((read) => counts.get(read)!.length),
+    queries.filter((read) => countsIn(read).length),
     ([read]) => ({
       severity: 'info',
       message: `Every matching document of ${collectionText(read.path)} is downloaded, at one read each, only to be counted. ${read.sdk && !read.sdk.aggregate ? 'Keep a counter, or use a count() aggregation where the SDK has one' : 'Use a count() aggregation, which costs one read for each 1,000'}.`,
-      related: counts.get(read)!.map(({ facts, term }) => ({ place: facts.file.place(term), message: 'The count' })),
+      related: countsIn(read).map(({ facts, term }) => ({ place: facts.file.place(term), message: 'The count' })),
     }),
     siteOf,
   );
 }
 
 /** The places that take the number of results, if nothing else is done with them. */
-function countsIn(read: ReadTrace): Use[] {
+const countsIn = memoized((read: ReadTrace): Use[] => {
   const uses = usesOf(read, { throughCallers: true });
   if (!uses.every((use) => use.kind === 'size' || (use.kind === 'exists' && !use.snapshot))) return [];
   return uses.filter((use) => use.kind === 'size' && !isEmptinessCheck(use.term));
-}
+});
 
 function isEmptinessCheck(size: Term): boolean {
   const { parent } = size;

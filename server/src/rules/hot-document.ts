@@ -40,7 +40,7 @@ function findingFor(write: Write, document: Document): RuleFinding {
 /** A certain finding quotes the part of the rate that needs no assumption. */
 function whatHappens(write: Write, document: Document, isCertain: boolean): string {
   const flows = document.writes.flatMap((one) => one.flows).filter((flow) => !isCertain || flow.basis !== 'assumed');
-  const { rate, basis, isLowerBound } = loadOf(flows);
+  const { rate, basis, isLowerBound } = isCertain ? loadOf(flows) : document;
   const { budget, breakEvenUsers } = document;
   const dependsOnUsers = flows.some((flow) => flow.perUser);
   const users = dependsOnUsers ? ` at ${counted(write.flows[0]!.config.traffic.activeUsers, 'active user')}` : '';

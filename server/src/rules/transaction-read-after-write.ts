@@ -5,12 +5,18 @@ import type { ReadTrace, Site, WriteTrace } from '../model/trace/traces';
 import { enclosingTransactions, findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFinding[] {
-  const writes = writeTraces.filter((write) => write.through === 'transaction' && write.transaction);
-  const writeBefore = (read: ReadTrace): WriteTrace | undefined =>
-    writes.find(
-      (write) =>
-        write.transaction!.call === read.transaction?.call &&
-        precedes(write.transaction!.calls, read.transaction.calls),
+  // Routes from different entry points are one and the same from the callback down.
+  const writesIn = new Map<Call, Map<string, WriteTrace>>();
+  for (const write of writeTraces) {
+    const { transaction, through } = write;
+    if (!transaction || through !== 'transaction') continue;
+    const writes = writesIn.get(transaction.call) ?? new Map<string, WriteTrace>();
+    writesIn.set(transaction.call, writes.set(transaction.calls.map(({ call }) => call.end).join(), write));
+  }
+  const writeBefore = ({ transaction }: ReadTrace): WriteTrace | undefined =>
+    transaction &&
+    [...(writesIn.get(transaction.call)?.values() ?? [])].find((write) =>
+      precedes(write.transaction!.calls, transaction.calls),
     );
 
   const late = reads.filter((read) => read.through === 'transaction' && writeBefore(read));

@@ -47,7 +47,11 @@ export function reasonToSkip(path: string, text: string): string | undefined {
 }
 
 function hasLongLines(text: string): boolean {
-  const meanLine = (code: string): number =>
-    code.length / code.split(/[\r\n]+/, code.length / MINIFIED_MEAN_LINE + 2).length;
-  return meanLine(text) > MINIFIED_MEAN_LINE && meanLine(text.replace(/[\w+/=]{200,}/g, '')) > MINIFIED_MEAN_LINE;
+  const hasFewLines = (code: string): boolean => {
+    const breaks = /[\r\n]+/g;
+    let lines = 1;
+    while (lines * MINIFIED_MEAN_LINE < code.length && breaks.test(code)) lines++;
+    return lines * MINIFIED_MEAN_LINE < code.length;
+  };
+  return hasFewLines(text) && hasFewLines(text.replace(/[\w+/=]{200,}/g, ''));
 }

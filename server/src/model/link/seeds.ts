@@ -1,5 +1,5 @@
 import { throughNames } from '../../facts/navigate';
-import type { Member, Term } from '../../facts/terms';
+import type { Member, Name, Term } from '../../facts/terms';
 import { BUILT_IN_COLLECTIONS, REFERENCE_NAME } from '../known-names';
 import { HANDLE_NAMES, HANDLE_TYPES, WRITE_METHODS, WRITE_NAMES } from '../sdk';
 import { Mark, type Marks } from './marks';
@@ -22,8 +22,11 @@ export function seedWrites(marks: Marks, handles: Marks | undefined): void {
   }
 }
 
-function namedIn({ facts }: Marks, names: string[]): Extract<Term, { kind: 'member' | 'name' }>[] {
-  return names.flatMap((name) => [...(facts.members.get(name) ?? []), ...(facts.globals.get(name) ?? [])]);
+function namedIn({ facts }: Marks, names: string[]): (Member | Name)[] {
+  const terms: (Member | Name)[] = [];
+  for (const name of names)
+    for (const uses of [facts.members.get(name), facts.globals.get(name)]) if (uses) terms.push(...uses);
+  return terms;
 }
 
 function mayBeOnHandle({ object, parent }: Member, handles: Marks | undefined): boolean {

@@ -22,7 +22,7 @@ export interface Factor {
 }
 
 const TRAFFIC: Record<TrafficKey, { scale: number; text(value: number): string }> = {
-  activeUsers: { scale: 1, text: (value) => `${value.toLocaleString('en')} active users` },
+  activeUsers: { scale: 1, text: (value) => `${withCommas(value)} active users` },
   viewsPerMinute: { scale: 1 / 60, text: (value) => `${counted(value, 'view')} a minute per user` },
   actionsPerMinute: { scale: 1 / 60, text: (value) => `${counted(value, 'action')} a minute per user` },
   inputsPerSecond: { scale: 1, text: (value) => `${counted(value, 'input')} a second per user, while it lasts` },
@@ -71,8 +71,13 @@ export function shardsNeeded(rate: number, budget: number): number {
   return Math.floor(rounded(rate / budget)) + 1;
 }
 
+/** `toLocaleString` loads locale data on first use, and is slow on every later one. */
+function withCommas(value: number): string {
+  return String(Number(value.toFixed(3))).replace(/(?<!\..*)\B(?=(\d{3})+(\.|$))/g, ',');
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Two significant digits, in the unit that keeps the number readable. */

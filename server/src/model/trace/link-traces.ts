@@ -1,8 +1,10 @@
 import { append } from '../../facts/builder';
 import type { RateDirective } from '../../facts/directives';
 import { contains, isModuleBody, throughNames } from '../../facts/navigate';
+import { memoized } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import { collectionsKey, pathKey } from './paths';
+import { EMPTY_ROUTE, type RouteKey } from './route-keys';
 import { keyOf, siteKey, sitesFrom, type Hop, type Site, type Trace, type WriteTrace } from './traces';
 
 /** A trace that stands for real runs of its call, once each. */
@@ -19,25 +21,25 @@ export interface Linked<T extends Trace = Trace> {
 
 interface Keys {
   /** For each hop, the route from there down. */
-  tails: string[];
+  tails: RouteKey[];
   linked: Linked;
   /** Equal for traces that are one run seen from two places. */
-  identity: string;
+  identity: RouteKey;
 }
 
-const keysCache = new WeakMap<Trace, Keys>();
+const keysOf = memoized(computeKeys);
 
 /** Drops the traces that began at a function which has callers after all, and those that repeat another. */
 export function linkTraces(traces: Trace[]): Linked[] {
-  const called = new Set<string>();
-  const standalone = new Map<string, string[]>();
+  const called = new Set<RouteKey>();
+  const standalone = new Map<RouteKey, string[]>();
   for (const trace of traces) {
     const { tails } = keysOf(trace);
     trace.route.hops.forEach((hop, index) => hop.via && called.add(tails[index]!));
     if (trace.kind === 'write') append(standalone, tails[0]!, collectionsKey(trace.path));
   }
 
-  const kept = new Map<string, Linked>();
+  const kept = new Map<RouteKey, Linked>();
   for (const trace of traces) {
     const { tails, linked, identity } = keysOf(trace);
     const { hops } = trace.route;
@@ -67,27 +69,21 @@ function anchorOf(
   return hops.slice(knowing + 1).find(callsByName)?.via;
 }
 
-function keysOf(trace: Trace): Keys {
-  let keys = keysCache.get(trace);
-  if (!keys) keysCache.set(trace, (keys = computeKeys(trace)));
-  return keys;
-}
-
 function computeKeys(trace: Trace): Keys {
   const { hops, entry } = trace.route;
-  const tails: string[] = [];
-  let tail = `${trace.kind} ${siteKey(trace.site)}`;
-  for (let index = hops.length - 1; index >= 0; index--) {
-    const { facts, fn, via } = hops[index]!;
-    tails[index] = tail = `${keyOf(facts, fn)} ${tail}`;
-    if (via) tail = `${via.call.start}-${via.call.end} ${tail}`;
+  const tails: RouteKey[] = [];
+  const end = EMPTY_ROUTE.with(trace.site.call).with(trace.kind);
+  for (let index = hops.length - 1, tail = end; index >= 0; index--) {
+    const { fn, via } = hops[index]!;
+    tails[index] = tail = tail.with(fn);
+    if (via) tail = tail.with(via.call);
   }
 
   // One read may run several queries, as after `if (since) q = q.where(...)`.
   const clauses = trace.kind === 'read' ? trace.query?.clauses.map(({ site, field }) => [site?.call.end, field]) : [];
   const target = !('path' in trace) ? '' : `${pathKey(trace.path)} ${clauses?.join() ?? ''}`;
   const linked = underDirective(trace);
-  if (linked) return { tails, linked, identity: `${linked.origin} ${trace.kind} ${siteKey(trace.site)} ${target}` };
+  if (linked) return { tails, linked, identity: end.with(linked.directive!.rate).with(target) };
 
   const start = hops[entry.index]!;
   const origin = `${start.via ? siteKey(start.via) : ''} ${keyOf(start.facts, start.fn)}`;
@@ -95,7 +91,7 @@ function computeKeys(trace: Trace): Keys {
   return {
     tails,
     linked: { trace, origin, sites: sitesFrom(trace, entry.index) },
-    identity: `${origin} ${tails[entry.index]} ${target} ${kinds}`,
+    identity: tails[entry.index]!.with(start.via?.call ?? '').with(`${target} ${kinds}`),
   };
 }
 

@@ -1,3 +1,4 @@
+import { memoized } from '../../workspace/memo';
 import type { Path, Segment } from './traces';
 
 export function pathText(path: Path): string | undefined {
@@ -16,19 +17,17 @@ export function collectionText(path: Path): string {
 }
 
 /** Equal for paths that differ only in what their variables are called. */
-export function pathKey(path: Path): string {
-  return path.unknown ? '?' : `${path.database ?? ''}:${path.segments.map(shapeOf).join('/')}`;
-}
+export const pathKey = memoized((path: Path): string =>
+  path.unknown ? '?' : `${path.database ?? ''}:${path.segments.map(shapeOf).join('/')}`,
+);
 
 /** The collection names alone. */
-export function collectionsKey(path: Path): string {
-  return path.unknown
-    ? '?'
-    : path.segments.flatMap((segment, index) => (index % 2 ? [] : [shapeOf(segment)])).join('/');
-}
+export const collectionsKey = memoized((path: Path): string =>
+  path.unknown ? '?' : path.segments.flatMap((segment, index) => (index % 2 ? [] : [shapeOf(segment)])).join('/'),
+);
 
 export function hasKnownCollections(path: Path): boolean {
-  return !path.unknown && path.segments.every((segment, index) => index % 2 === 1 || shapeOf(segment) !== '{}');
+  return !path.unknown && !/(^|\/)\{\}(\/|$)/.test(collectionsKey(path));
 }
 
 /** The name of the collection that holds the document, if it is constant. */

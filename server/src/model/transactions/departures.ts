@@ -1,5 +1,6 @@
 import { append } from '../../facts/builder';
 import type { Call } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import type { Model } from '../model';
 import { hasKnownCollections, mayOverlap } from '../trace/paths';
 import type { Trace, WriteTrace } from '../trace/traces';
@@ -12,7 +13,9 @@ export interface Departure {
   traces: Trace[];
 }
 
-export function departuresOf({ writeTraces, reads, commits, outsideCalls, transactions }: Model): Departure[] {
+export const departuresOf = memoized(findDepartures);
+
+function findDepartures({ writeTraces, reads, commits, outsideCalls, transactions }: Model): Departure[] {
   const direct = [...writeTraces, ...reads].filter((trace) => !trace.through);
   const nested = transactions.flatMap((transaction) => transaction.traces);
   const byCall = new Map<Call, Trace[]>();
