@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { version } from '../../package.json';
+import { serverApp } from '../fixes/counter-app';
 import { folderWith, WEB, type Files } from '../support/project';
 
 const APP = {
@@ -129,4 +130,20 @@ test("users' text cannot control the terminal", () => {
   const output = run('scan').stdout + run('explain', 'a.ts:3').stdout;
   expect(output).toContain('[2Jx/y');
   expect(output).not.toContain('\u001b');
+});
+
+test('fix shard-counter adds a roll-up on request, and prints the deploy order and the way back', () => {
+  const { run } = project({ 'app.ts': serverApp() });
+  expect(run('fix', 'app.ts:9', 'shard-counter').stdout).not.toContain('onSchedule');
+  expect(run('fix', 'app.ts:9', 'shard-counter', '--roll-up').stdout).toMatch(
+    /onSchedule[^]*Deploy in this order[^]*To undo it/,
+  );
+  expect(run('fix', 'app.ts:9', 'use-increment', '--roll-up').status).toBe(2);
+});
+
+test('fix-all leaves the stored layout alone, and has nothing to do the second time', () => {
+  const { run, read } = project();
+  expect(run('fix-all', '--write')).toMatchObject({ status: 0, stdout: expect.stringContaining('Wrote 1 file.') });
+  expect(read('src/app.ts')).toMatch(/likes: increment\(1\)[^]*n: increment\(1\)/);
+  expect(run('fix-all', '--write').status).toBe(1);
 });

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { rulesWith, serverApp, webApp } from '../fixes/counter-app';
 import { SAMPLE_APP, statsWriter, temporaryFolder, writeFiles } from '../lsp/sample-app';
 import { CODE_SERVER, startCodeServer } from './code-server';
 import { workbench } from './workbench';
@@ -44,6 +46,41 @@ describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-
     expect(await notification(/Firebreak: \d+ warning/).innerText()).toContain('2 warnings');
     await problem('a.ts').waitFor();
     await problem('b.ts').waitFor();
+  });
+
+  test('shards a counter across files, with its rules and roll-up, through the preview', async () => {
+    const listener =
+      "import { doc, getFirestore, onSnapshot } from 'firebase/firestore';\n\nonSnapshot(doc(getFirestore(), 'posts/a'), console.log);\n";
+    const folder = temporaryFolder({
+      'firebase.json': '{\n  "firestore": { "rules": "firestore.rules" }\n}\n',
+      'firestore.rules': rulesWith('allow read, update: if request.auth != null;'),
+      'web/views.ts': webApp(),
+      'web/live.ts': listener,
+      'server/views.ts': serverApp(),
+    });
+    const { page, open, remoteUri, lens, codeLine, panel, runCommand } = await startEditor();
+    await open({ folder }, [['openFile', remoteUri(join(folder, 'web/views.ts'))]]);
+    await lens('Shard across 7, with a roll-up').click();
+    await panel.getByRole('heading', { name: 'To undo' }).waitFor();
+    await page.locator('.bulk-edit-panel').getByRole('button', { name: 'Apply' }).click();
+    await codeLine(/import.*viewsShard/)
+      .first()
+      .waitFor();
+    await runCommand('File: Save All Files');
+
+    const expected = {
+      'web/views.ts': 'viewsShard(ref)',
+      'web/viewsCounter.ts': 'SHARDS = 7',
+      'server/views.ts': 'viewsShard(ref)',
+      'server/viewsCounter.ts': 'readOnly: true',
+      'firestore.rules': 'match /viewsShards/{shard}',
+      'firestore.indexes.json': 'COLLECTION_GROUP',
+      'firebase.json': '"codebase": "roll-ups"',
+      'functions/rollUpPostsViews.js': 'onSchedule',
+    };
+    for (const [name, text] of Object.entries(expected))
+      await expect.poll(() => readFileSync(join(folder, name), 'utf8')).toContain(text);
+    await lens('7 shards').first().waitFor();
   });
 
   test('starts no server without Firestore, then serves every root folder from one', async () => {

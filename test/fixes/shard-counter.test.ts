@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import type { OfferedFix } from '../../server/src/fixes/fix';
 import { findFix, fixed, refusal } from '../support/fix';
 import { rulesWith, serverApp, webApp } from './counter-app';
 
@@ -67,6 +68,49 @@ describe('increments and readers', () => {
     const initialise =
       "if (!(await post(id).get()).exists) await post(id).set({ views: 0 });\nawait db.collection('posts').add({ views: 0 });";
     expect(fix(serverApp(initialise)).text).toContain('viewsShard(ref)');
+  });
+
+  test.each([
+    [
+      'web',
+      webApp()
+        .replace('{ doc,', '{ type DocumentReference, doc,')
+        .replaceAll("doc(db, 'posts', id)", '($& as DocumentReference<{ views: number }, { views: number }>)'),
+    ],
+    ['lite', webApp().replace('firebase/firestore', '$&/lite')],
+    [
+      'Admin',
+      serverApp().replace(
+        '.doc(id);',
+        '.doc(id) as FirebaseFirestore.DocumentReference<{ views: number }, { views: number }>;',
+      ),
+    ],
+    [
+      'Cloud',
+      serverApp()
+        .replace('getFirestore }', 'Firestore }')
+        .replace('firebase-admin', '@google-cloud')
+        .replace('getFirestore', 'new Firestore'),
+    ],
+    [
+      'compat',
+      serverApp()
+        .replace(/^.*/, "import firebase from 'firebase/compat/app';\nimport 'firebase/compat/firestore';")
+        .replace('getFirestore', 'firebase.firestore')
+        .replace('FieldValue', 'firebase.firestore.$&'),
+    ],
+  ])('the helper fits the types of the %s SDK, with a roll-up and without', (_, app) => {
+    for (const variant of [undefined, 'roll-up']) expect(fix(app, variant).text).toContain('viewsTotal(');
+  });
+
+  test('a page that loads the SDK from before sum() downloads the shards', () => {
+    const script = webApp()
+      .replaceAll(': string', '')
+      .replace('firebase/firestore', 'https://www.gstatic.com/firebasejs/9.6.1/firebase-firestore.js');
+    const { fix: offer } = findFix({ 'index.html': `<script type="module">\n${script}</script>` }, 'shard-counter');
+    const { edits, newFiles } = (offer as OfferedFix).plan();
+    expect(JSON.stringify(edits[0].changes)).toContain("'./viewsCounter.js'");
+    expect(newFiles[0].text).toContain('await getDocs(shards)');
   });
 
   test('compat downloads the shards, in the style of its file', () => {
@@ -269,7 +313,7 @@ match /viewsShards/{shard} {
   test('refuse when a rule for all subcollections is wider than the parent', () => {
     const block =
       'allow read;\nallow update: if request.auth.uid == postId;\nmatch /{any}/{id} { allow write: if request.auth != null; }';
-    expect(why(withRules(block))).toMatch('who cannot now');
+    expect(why(withRules(block))).toMatch('who cannot reach it now');
   });
 });
 

@@ -16,6 +16,14 @@ const closed = writer.close();
 return Promise.all(writes).finally(() => closed);`);
 });
 
+test('a chain over several lines', () => {
+  const body =
+    "await Promise.all(\n  all.docs.map((post) => {\n    return db\n      .collection('a')\n      .doc(post.id)\n      .update({\n        n,\n      });\n  }),\n);";
+  expect(after(body)).toContain(
+    "all.docs.map((post) => {\n  return writer.update(db.collection('a').doc(post.id), {\n    n,\n  });\n});",
+  );
+});
+
 test('promises that a loop collects', () => {
   const body =
     'const jobs: Promise<unknown>[] = [];\nfor (const post of all.docs) jobs.push(post.ref.delete());\nawait Promise.allSettled(jobs);';
@@ -38,6 +46,15 @@ await writer.close();`);
 test.each([
   ['await Promise.all(all.docs.map(async (post) => post.ref.update({ n: await fetch(id) })));', 'waits for something'],
   ['return all.docs.map((post) => post.ref.delete());', 'no place to close'],
+  [
+    'await Promise.all(all.docs.map(async (post) => {\n  for (const key of id) await post.ref.update({ key });\n}));',
+    'waits for something',
+  ],
+  [
+    'const jobs = all.docs.map((post) => post.ref.delete());\nawait jobs[0];\nawait Promise.all(jobs);',
+    'no place to close',
+  ],
+  ['await Promise.all(all.docs.map((post) => db.recursiveDelete(post.ref)));', 'plain writes'],
   ["return Promise.all(all.docs.map((post) => db.collection('copies').add(post.data())));", 'reference is used'],
   ['await Promise.all(all.docs.map((post) => db.batch().delete(post.ref).commit()));', 'atomic'],
 ])('refuses %s', (body, reason) => {

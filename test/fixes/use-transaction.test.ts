@@ -37,6 +37,11 @@ describe('an escape', () => {
     ["if ((await db.collection('a').get()).docs[0]) tx.update(ref, { n });", 'lock every result'],
     [`${CHECK}\n[id].forEach(async () => {\n  await ref.update({ n });\n});`, 'another function'],
     [`${CHECK}\nawait db.batch().update(ref, { n }).commit();`, 'single read or write'],
+    [`${CHECK}\nawait db.recursiveDelete(ref);`, 'plain writes'],
+    [`${CHECK}\nawait ref.parent.parent?.delete();`, 'skipped by a "?."'],
+    ['const snap = await ref.get(); // <-\nawait ref.update({ was: snap.id });', 'writes the document outside'],
+    ['await ref.update({ n }); // <-\nawait ref.get();', 'reads the document outside'],
+    ['JSON.parse(id).log(tx);\nif ((await ref.get()).exists) tx.delete(ref);', 'not in view'],
   ])('refuses %s', (body, reason) => {
     expect(why(adminFunction(wrap(body)))).toMatch(reason);
   });
@@ -70,6 +75,11 @@ console.log(id);`);
   transaction.update(ref, { n: next });
   return next;
 });`);
+  });
+
+  test("ends with a client's returned write", () => {
+    const body = "const snap = await getDoc(ref);\nreturn updateDoc(ref, { n: snap.get('n') * 2 });";
+    expect(after(webFunction(body, 'getDoc, updateDoc'))).toMatch(/^return runTransaction[^]*\n {2}transaction.update/);
   });
 
   test('may read inside the write', () => {

@@ -11,7 +11,7 @@ import { shardCounter } from './shard-counter/shard-counter';
 import { shardTimestamp } from './shard-timestamp/shard-timestamp';
 import { useAggregation } from './use-aggregation';
 import { useAutoId } from './use-auto-id';
-import { useBulkWriter } from './use-bulk-writer';
+import { useBulkWriter } from './use-bulk-writer/use-bulk-writer';
 import { useIncrement, useIncrementInPlace } from './use-increment/use-increment';
 import { useTransactionForEscape, useTransactionForLostUpdate } from './use-transaction/use-transaction';
 

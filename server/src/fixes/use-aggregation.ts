@@ -31,7 +31,7 @@ function count(trace: ReadTrace, model: Model, changes: ChangeSet): Advice {
   if (sdk.style === 'functions') editor.replace(call.callee, dialect.sdkFunction(sdk.count!.name));
   else {
     const end = outerSpan(reference).end;
-    const lineBreak = /^\s*\n\s*(?=\.)/.exec(editor.file.text.slice(end))?.[0] ?? '';
+    const lineBreak = /\r?\n[ \t]*(?=\.\w)/.exec(editor.file.slice(call))?.[0] ?? '';
     editor.insert(end, `${lineBreak}.${sdk.count!.name}()`);
   }
   for (const use of usesOf(trace)) rewriteUse(use, editor);
@@ -51,7 +51,7 @@ function checkFits(trace: ReadTrace, dialect: Dialect, { files }: Model): void {
   const { facts, call } = trace.site;
   if (!sdk.count) throw new Refusal('This SDK has no aggregation queries. Use the modular API, or keep a counter.');
   if (!dialect.has(sdk.count))
-    throw new Refusal('package.json allows a version of the SDK from before count(). Raise it first.');
+    throw new Refusal('The project allows a version of the SDK from before count(). Raise it first.');
   if (trace.mode !== 'get')
     throw new Refusal('An aggregation cannot be listened to. Keep a counter for a live number.');
   if (!/^get(Docs(FromServer)?)?$/.test(call.name ?? '') || partsOfCall(trace).args.length)

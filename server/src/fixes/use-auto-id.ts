@@ -80,7 +80,10 @@ function checkNothingNeedsId({ site, path, sdk }: WriteTrace, { reads, writeTrac
   const isHere = (other: Path): boolean =>
     other.segments.some(({ text }) => text === collectionId(path)) &&
     mayOverlap(other.unknown ? other : { ...other, segments: other.segments.slice(0, path.segments.length) }, path);
-  const isQueried = (write: WriteTrace): boolean => partsOfCall(write).reference.kind === 'member';
+  const isQueried = (write: WriteTrace): boolean =>
+    [write.site.call.args[0], receiverOf(write.site.call)].some(
+      (term) => term?.kind === 'member' && term.name === 'ref',
+    );
   const writer = writeTraces.find(
     (one) =>
       one.site.call !== site.call &&

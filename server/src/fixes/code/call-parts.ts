@@ -5,11 +5,23 @@ import { Refusal } from '../fix';
 import { at } from './file-editor';
 
 /** What a read or a write works on, and its other arguments, in any style of call. */
-export function partsOfCall({ site, through, sdk }: ReadTrace | WriteTrace): { reference: Term; args: Term[] } {
+export function partsOfCall(trace: ReadTrace | WriteTrace): { reference: Term; args: Term[] } {
+  const { site, through, sdk } = trace;
   const { call } = site;
-  const [reference, ...args] = through || sdk?.style === 'functions' ? call.args : [receiverOf(call), ...call.args];
-  if (through === 'custom') throw new Refusal(`${at(site)} writes through a class of the project, and not the SDK.`);
+  const method = trace.kind === 'write' ? trace.op : 'get';
+  const isFunction = !through && sdk?.style === 'functions';
+  const [reference, ...args] = through || isFunction ? call.args : [receiverOf(call), ...call.args];
+  const isPlain = isFunction ? !receiverOf(call) || call.name !== method : call.name === method;
+  if (through === 'custom' || !isPlain) throw new Refusal(`${at(site)} is not one of the SDK's plain ${trace.kind}s.`);
   if (!reference || call.args.some((arg) => arg.kind === 'operation' && arg.operator === '...'))
     throw new Refusal(`${at(site)} takes its arguments from a spread.`);
+  if (isInOptionalChain(call.callee)) throw new Refusal(`${at(site)} may be skipped by a "?.". Make that an if first.`);
   return { reference, args: args as Term[] };
+}
+
+function isInOptionalChain(term: Term): boolean {
+  if (term.outer) return false;
+  return term.kind === 'call'
+    ? isInOptionalChain(term.callee)
+    : term.kind === 'member' && (!!term.isOptional || isInOptionalChain(term.object));
 }

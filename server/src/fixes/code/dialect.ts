@@ -6,6 +6,7 @@ import type { Packages } from '../../workspace/packages';
 import type { Span } from '../../workspace/text';
 import { Refusal } from '../fix';
 import { where, type FileEditor } from './file-editor';
+import { joinedChain } from './style';
 import { isRepeatable, operandText } from './syntax';
 
 export interface WriteCode {
@@ -13,6 +14,8 @@ export interface WriteCode {
   reference: string;
   args: string[];
 }
+
+const VERSION_IN_URL = /firebase(?:js\/|@)(\d+)\.(\d+)/;
 
 /** Writes Firestore calls at one place, in the flavour of the SDK that is used there. */
 export class Dialect {
@@ -34,12 +37,12 @@ export class Dialect {
 
   /** Whether every version that the package accepts has a feature. */
   has(feature: { since: Versions } | undefined): boolean {
-    return (
-      !!feature &&
-      !Object.entries(feature.since).some(([name, version]) =>
-        this.packages.allowsOlder(this.editor.file.path, name, version),
-      )
-    );
+    const [, major, minor] = VERSION_IN_URL.exec(this.module)?.map(Number) ?? [];
+    const isOlder = ([name, since]: [string, [number, number]]): boolean =>
+      name === 'firebase' && major
+        ? (major - since[0] || minor! - since[1]) < 0
+        : this.packages.allowsOlder(this.editor.file.path, name, since);
+    return !!feature && !Object.entries(feature.since).some(isOlder);
   }
 
   transform(name: string): string {
@@ -69,9 +72,9 @@ export class Dialect {
       : `${database}.runTransaction(`;
   }
 
-  /** What goes before and after a collection to make a reference with an automatic ID. */
-  newDocument(): [string, string] {
-    return this.sdk.style === 'functions' ? [`${this.sdkFunction('doc')}(`, ')'] : ['', '.doc()'];
+  /** A reference with an automatic ID. */
+  newDocument(collection: string): string {
+    return this.sdk.style === 'functions' ? `${this.sdkFunction('doc')}(${collection})` : `${collection}.doc()`;
   }
 
   /** The database that a reference starts from, if it has a name here. */
@@ -94,7 +97,7 @@ export class Dialect {
           : part.kind !== 'name' || !part.variable || editor.isVisible(part.variable, at);
       const isOnce = path.segments.filter((segment) => segment.text === first?.text).length === 1;
       if (isTop && isOnce && isRepeatable(parent) && !someWithin(parent, (part) => !isInReach(part)))
-        return operandText(editor.file, parent);
+        return joinedChain(operandText(editor.file, parent));
       link = throughNames(parent);
     }
     return undefined;

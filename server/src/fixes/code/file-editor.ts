@@ -9,6 +9,7 @@ import { basename } from '../../workspace/paths';
 import { TextFile, type Span } from '../../workspace/text';
 import { applyChanges, Refusal, type FileEdit, type TextChange } from '../fix';
 import { importChanges, type NewImport } from './import-changes';
+import { indentChanges, type Move } from './indent-changes';
 import { styleOf, type Style } from './style';
 import { capitalized, freeName, mentionCount, mentions, nodeAt, spanOf } from './syntax';
 
@@ -29,6 +30,7 @@ export class FileEditor {
   readonly style: Style;
   private readonly changes: TextChange[] = [];
   private readonly added: NewImport[] = [];
+  private readonly moves: Move[] = [];
   private readonly claimed = new Set<string>();
   private parsed: ts.SourceFile | undefined;
 
@@ -56,18 +58,9 @@ export class FileEditor {
     this.changes.push({ start: span.start, end: span.end, text: joinsLineAbove ? `;${text}` : text });
   }
 
-  /** Moves the lines that start inside a span. Make the other changes in it first. */
+  /** Changes the indentation of the lines that start inside a span. Such moves add up, the inner one first. */
   reindentLines(span: Span, from: string, to: string): void {
-    for (const { index } of from === to ? [] : this.file.slice(span).matchAll(/\n(?=[ \t]*\S)/g)) {
-      const start = span.start + index + 1;
-      const isReplaced = this.changes.some((change) => change.start < start && start <= change.end);
-      const token = ts.findAncestor(
-        nodeAt(this.source, { start, end: start + 1 }),
-        (node) => ts.isTemplateLiteralToken(node) || ts.isStringLiteral(node),
-      );
-      if (isReplaced || (token && token.getStart() < start) || !this.file.text.startsWith(from, start)) continue;
-      this.changes.push({ start, end: start + from.length, text: to });
-    }
+    this.moves.push({ span, from, to });
   }
 
   /** A name for a new variable, which nothing else in the file has. */
@@ -138,6 +131,7 @@ export class FileEditor {
     const added = this.added.filter(({ local }) => mentions(edited, local));
     const changes = sorted([
       ...this.changes,
+      ...indentChanges(this.moves, this.changes, this.source),
       ...importChanges(
         this.file,
         this.source,

@@ -64,6 +64,13 @@ export function indentAt(file: TextFile, offset: number): string {
   return /^[ \t]*/.exec(file.lineText(file.position(offset).line))![0];
 }
 
+/** A chain of calls on one line, unless a comment or a template could be in the way. */
+export function joinedChain(code: string): string {
+  return /\/[/*]/.test(code)
+    ? code
+    : code.replace(/`[^`]*`|\s*\n\s*(?=\.[^.])/g, (match) => (match.startsWith('`') ? match : ''));
+}
+
 /** Moves the continuation lines of copied code. A template literal's lines are its value, so they stay. */
 export function reindented(code: string, from: string, to: string): string {
   const hasLongTemplate = code.split('`').some((part, index) => index % 2 === 1 && part.includes('\n'));

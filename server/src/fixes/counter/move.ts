@@ -1,4 +1,4 @@
-import type { Allow } from '../../facts/security-rules';
+import type { Access, Allow } from '../../facts/security-rules';
 import { loadOf, type Write } from '../../model/documents';
 import type { Model } from '../../model/model';
 import { counted, isOver, rateText } from '../../model/rates/factors';
@@ -59,21 +59,23 @@ function checkIsNeverDeleted({ path, label, part }: Counter, { writes }: Model):
     );
 }
 
-/** A rule for all subcollections would let people change the count who may not update the parent. */
+/** A rule for all subcollections would open the count to people who may not update, or get, the parent. */
 function checkPartsAreNoWider({ path, partPath, collection, label }: Counter, { layout }: Model): void {
   for (const rules of wholeRulesFor(layout, path)) {
-    const onParent = allowsOn(rules, path, 'update');
-    const isImplied = (allow: Allow): boolean =>
-      onParent.some(
-        (one) =>
-          one.condition === 'true' || (one.condition === allow.condition && !allow.readsStored && !allow.readsIncoming),
-      );
-    const wider = (['create', 'update', 'delete'] as const)
-      .flatMap((access) => allowsOn(rules, partPath, access))
-      .find((allow) => !allow.pattern.includes(collection) && !isImplied(allow));
+    const widerThan = (onParent: Access, onParts: Access[]): Allow | undefined => {
+      const implies = (one: Allow, allow: Allow): boolean =>
+        one.condition === 'true' || (one.condition === allow.condition && !allow.readsStored && !allow.readsIncoming);
+      return onParts
+        .flatMap((access) => allowsOn(rules, partPath, access))
+        .find(
+          (allow) =>
+            !allow.pattern.includes(collection) && !allowsOn(rules, path, onParent).some((one) => implies(one, allow)),
+        );
+    };
+    const wider = widerThan('update', ['create', 'update', 'delete']) ?? widerThan('get', ['get', 'list']);
     if (wider) {
       throw new Refusal(
-        `The rule at ${basename(rules.file.path)}:${rules.file.position(wider.span.start).line} would cover ${collection} too, and may let clients change ${label} who cannot now. Narrow it first.`,
+        `The rule at ${basename(rules.file.path)}:${rules.file.position(wider.span.start).line} would cover ${collection} too, and may open ${label} to clients who cannot reach it now. Narrow it first.`,
       );
     }
   }

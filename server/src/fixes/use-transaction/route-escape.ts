@@ -1,11 +1,12 @@
-import { areExclusive, enclosuresOf, receiverOf } from '../../facts/navigate';
+import { areExclusive, contains, enclosuresOf, receiverOf } from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
 import type { Model } from '../../model/model';
+import { mayOverlap } from '../../model/trace/paths';
 import type { ReadTrace, Trace, WriteTrace } from '../../model/trace/traces';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
-import { at, type FileEditor } from '../code/file-editor';
-import { throughWriter, withoutAwait } from '../code/through-writer';
+import { at, where, type FileEditor } from '../code/file-editor';
+import { dropWaiting, sendThrough } from '../code/through-writer';
 import { Refusal, type Advice } from '../fix';
 
 /** Sends a read or a write in a transaction's callback through that transaction. */
@@ -19,19 +20,22 @@ export function routeEscape(trace: Trace, model: Model, changes: ChangeSet): Adv
       'The call is in another function, which the transaction may not wait for. Move it into the callback first.',
     );
 
-  const others = [...model.reads, ...model.writeTraces].filter(
-    (one) => one.transaction?.call === transaction!.call && one.through === 'transaction',
-  );
+  const all = [...model.reads, ...model.writeTraces].filter((one) => one.transaction?.call === transaction!.call);
+  const others = all.filter((one) => one.through === 'transaction');
   if (others.some((one) => one.path.database !== trace.path.database))
     throw new Refusal('It uses another database than the transaction.');
   if (trace.kind === 'read') checkRead(trace, others);
   else checkWrite(trace, others, callback);
+  checkOtherEscapes(
+    trace,
+    all.filter((one) => one.through !== 'transaction'),
+  );
+  checkUnseenUses(trace, others, callback);
 
   const editor = changes.source(site.facts);
   const dialect = new Dialect(editor, trace, changes.layout.packages);
-  const edits = throughWriter(trace, transactionName(callback, site.call, editor), editor, dialect);
-  for (const edit of [...edits, ...(trace.kind === 'write' ? withoutAwait(trace, editor) : [])])
-    editor.replace(edit, edit.text);
+  sendThrough(transactionName(callback, site.call, editor), trace, editor, dialect);
+  if (trace.kind === 'write') dropWaiting(trace, editor);
   return {
     title: `Make this ${trace.kind} through the transaction`,
     notes: [
@@ -90,6 +94,32 @@ function checkWrite({ site: { call }, transaction }: WriteTrace, others: Trace[]
   const read = others.find((one) => one.kind === 'read' && mayPrecede(call, one.transaction!.calls[0]!.call));
   if (read)
     throw new Refusal(`The read at ${at(read.site)} comes after it, and a transaction must read first. Move it down.`);
+}
+
+/** A write outside the transaction would wait for its lock, and a read outside it would miss its write. */
+function checkOtherEscapes(trace: ReadTrace | WriteTrace, escapes: (ReadTrace | WriteTrace)[]): void {
+  const clash = escapes.find(
+    (one) =>
+      one.kind !== trace.kind &&
+      mayOverlap(one.path, trace.path) &&
+      mayPrecede(trace.site.call, one.transaction!.calls[0]!.call),
+  );
+  if (clash)
+    throw new Refusal(
+      `${at(clash.site)} ${clash.kind}s the document outside the transaction afterwards. Change that first.`,
+    );
+}
+
+/** Code that is handed the transaction, and cannot be followed, may write before this read or read after this write. */
+function checkUnseenUses({ kind, site: { facts, call } }: Trace, others: Trace[], callback: FunctionTerm): void {
+  const isSeen = (use: Term): boolean => others.some(({ transaction }) => contains(transaction!.calls[0]!.call, use));
+  const unseen = callback.parameters[0]?.variable?.references.find(
+    (use) => !isSeen(use) && (kind === 'read' ? mayPrecede(use, call) : mayPrecede(call, use)),
+  );
+  if (unseen)
+    throw new Refusal(
+      `What ${where(facts, unseen)} does with the transaction is not in view, and reads must come first.`,
+    );
 }
 
 function mayPrecede(first: Term, second: Term): boolean {

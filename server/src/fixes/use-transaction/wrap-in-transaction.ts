@@ -11,7 +11,7 @@ import { Dialect } from '../code/dialect';
 import { where, type FileEditor } from '../code/file-editor';
 import { indentAt } from '../code/style';
 import { hasMarkup, isRepeatable, mentions, operandText, spanOf, statementAt } from '../code/syntax';
-import { throughWriter, withoutAwait } from '../code/through-writer';
+import { dropWaiting, sendThrough } from '../code/through-writer';
 import { Refusal, type Advice } from '../fix';
 
 /** Calls that change nothing outside the values they are made on, and so can run again on a retry. */
@@ -37,12 +37,8 @@ export function wrapInTransaction(write: WriteTrace, model: Model, changes: Chan
   if (returns && range.end !== owner.steps.at(-1)?.end)
     throw new Refusal('The function returns between the read and the write, and goes on after them. Split it first.');
   const name = editor.newName('transaction', 'tx');
-  for (const edit of [
-    ...throughWriter(read, name, editor, dialect),
-    ...throughWriter(write, name, editor, dialect),
-    ...withoutAwait(write, editor),
-  ])
-    editor.replace(edit, edit.text);
+  for (const trace of [read, write]) sendThrough(name, trace, editor, dialect);
+  dropWaiting(write, editor);
 
   const { file, style } = editor;
   const indent = indentAt(file, range.start);
@@ -60,7 +56,7 @@ export function wrapInTransaction(write: WriteTrace, model: Model, changes: Chan
   };
 }
 
-function readBehind({ site, payload, through, transaction, path }: WriteTrace, { reads }: Model): ReadTrace {
+function readBehind({ site, payload, through, transaction, path, sdk }: WriteTrace, { reads }: Model): ReadTrace {
   if (through || transaction)
     throw new Refusal('The write belongs to a batch or a transaction already. Make the read there too.');
   const [source, other] = new Set(payload.fields.flatMap(({ rewrites }) => rewrites?.read?.call ?? []));
@@ -71,7 +67,10 @@ function readBehind({ site, payload, through, transaction, path }: WriteTrace, {
   if (read.query || /Cache$/.test(call.name ?? '') || partsOfCall(read).args.length)
     throw new Refusal('The value comes from a query or from the cache. Read the one document by its reference first.');
   const step = site.call.parent;
-  if (!call.awaited || !site.call.awaited || step?.kind !== 'step' || step.form !== 'expression')
+  // A client's write resolves to nothing, as the transaction will, so a last `return` of it only waits.
+  const isReturned =
+    sdk?.side === 'client' && step === site.call.owner.steps.at(-1) && step?.kind === 'step' && step.form === 'return';
+  if (!call.awaited || !(isReturned || (site.call.awaited && step?.kind === 'step' && step.form === 'expression')))
     throw new Refusal('The read and the write must each be awaited, and the write must be a statement of its own.');
   return read;
 }

@@ -1,26 +1,20 @@
 import ts from 'typescript';
-import { contains, enclosuresOf, outerSpan, receiverOf, soleValue, someWithin, stepsWithin } from '../facts/navigate';
-import type { Call, FunctionTerm, Term } from '../facts/terms';
-import type { Model } from '../model/model';
-import { DATABASE_MAKERS } from '../model/sdk';
-import type { Trace, WriteTrace } from '../model/trace/traces';
-import type { Span } from '../workspace/text';
-import type { Rewrite } from './attempt';
-import { partsOfCall } from './code/call-parts';
-import type { ChangeSet } from './code/change-set';
-import { Dialect } from './code/dialect';
-import type { FileEditor } from './code/file-editor';
-import { indentAt } from './code/style';
-import { isResultUsed, spanOf, statementAt } from './code/syntax';
-import { throughWriter } from './code/through-writer';
-import { Refusal, type Advice } from './fix';
-
-/** The code that starts the writes: a loop, or a call such as `map`. */
-interface Starter {
-  span: Span;
-  owner: FunctionTerm;
-  call?: Call;
-}
+import { contains, outerSpan, soleValue, stepsWithin } from '../../facts/navigate';
+import type { Call } from '../../facts/terms';
+import type { Model } from '../../model/model';
+import { DATABASE_MAKERS } from '../../model/sdk';
+import type { Trace, WriteTrace } from '../../model/trace/traces';
+import type { Span } from '../../workspace/text';
+import type { Rewrite } from '../attempt';
+import { partsOfCall } from '../code/call-parts';
+import type { ChangeSet } from '../code/change-set';
+import { Dialect } from '../code/dialect';
+import type { FileEditor } from '../code/file-editor';
+import { indentAt } from '../code/style';
+import { isResultUsed, spanOf, statementAt } from '../code/syntax';
+import { sendThrough } from '../code/through-writer';
+import { Refusal, type Advice } from '../fix';
+import { starterOf, waiterOf } from './loop';
 
 /** Hands the writes of a loop to a BulkWriter. Each keeps its own promise, so failures go where they went. */
 export function useBulkWriter([trace]: Trace[], model: Model): Rewrite {
@@ -36,16 +30,11 @@ function pace(trace: Trace, model: Model, changes: ChangeSet): Advice {
   const dialect = new Dialect(editor, trace, changes.layout.packages);
   if (dialect.sdk.side === 'client')
     throw new Refusal('Only the server SDKs have a BulkWriter. Commit batches one after another.');
-  if (call.name === 'recursiveDelete')
-    throw new Refusal('recursiveDelete() paces itself, one call at a time. Await each in turn.');
 
   const starter = starterOf(trace, editor);
   const all = waiterOf(starter, call);
-  if (
-    trace.op === 'add' &&
-    isResultUsed(call) &&
-    (!all || isResultUsed(all) || call.parent?.kind === 'member' || call.parent?.kind === 'definition')
-  )
+  const staysInList = !!all && !isResultUsed(all) && ['step', 'call'].includes(call.parent!.kind);
+  if (trace.op === 'add' && isResultUsed(call) && !staysInList)
     throw new Refusal("The new document's reference is used, and a BulkWriter does not give it.");
 
   const statement = spanOf(statementAt(editor.source, starter.span));
@@ -58,7 +47,7 @@ function pace(trace: Trace, model: Model, changes: ChangeSet): Advice {
     top,
     `const ${writer} = ${databaseFor(trace, statement, model, editor, dialect)}.bulkWriter()${lineBreak}`,
   );
-  for (const edit of throughWriter(trace, writer, editor, dialect)) editor.replace(edit, edit.text);
+  sendThrough(writer, trace, editor, dialect);
 
   if (all) closeBefore(all, writer, editor);
   else {
@@ -74,69 +63,6 @@ function pace(trace: Trace, model: Model, changes: ChangeSet): Advice {
         : 'Nothing handles a write that fails, as before: it is an unhandled rejection.',
     ],
   };
-}
-
-/** Every write must be queued by the time that the loop ends, since the writer is closed then. */
-function starterOf({ site: { call }, fanOut }: WriteTrace, { file }: FileEditor): Starter {
-  for (let inner: Term = call; ;) {
-    const owner: FunctionTerm = inner.owner;
-    const waitsFirst = (term: Term): boolean =>
-      !!term.awaited && term !== call && outerSpan(term).end <= outerSpan(call).end;
-    const each: Call | undefined =
-      owner.parent?.kind === 'call' && ['map', 'flatMap', 'forEach'].includes(owner.parent.name ?? '')
-        ? owner.parent
-        : undefined;
-    const loop = enclosuresOf(inner).find((one) => one.kind === 'loop');
-    const isTheLoop = (span: Span): boolean => {
-      const { file: path, start, end } = file.place(span);
-      return path === fanOut?.place.file && start.line <= fanOut.place.start.line && fanOut.place.end.line <= end.line;
-    };
-    if (
-      loop &&
-      isTheLoop(loop) &&
-      !(each && isTheLoop(each) && file.position(loop.start).line > fanOut!.place.start.line)
-    )
-      return { span: loop, owner };
-    if (!each) throw new Refusal('The loop is in another function than the write. Move the write into it first.');
-    if (stepsWithin(owner).some((step) => step.terms.some((term) => someWithin(term, waitsFirst))))
-      throw new Refusal(
-        'Each pass waits for something before it writes, so there is no moment at which to close the writer.',
-      );
-    if (isTheLoop(each)) return { span: each, owner: each.owner, call: each };
-    inner = each;
-  }
-}
-
-/** The `Promise.all` that waits for the writes. Undefined if nothing does. */
-function waiterOf({ call: each, owner }: Starter, write: Call): Call | undefined {
-  const isAll = (term: Term['parent']): term is Call =>
-    term?.kind === 'call' && ['all', 'allSettled'].includes(term.name ?? '');
-  const push = write.parent?.kind === 'call' && write.parent.name === 'push' ? write.parent : undefined;
-  const holder = push ? receiverOf(push) : each?.parent;
-  if (isAll(holder) && !push) return holder;
-
-  const variable = holder?.kind === 'definition' || holder?.kind === 'name' ? holder.variable : undefined;
-  const [all, other] = variable?.references.map((use) => use.parent).filter(isAll) ?? [];
-  if (
-    all &&
-    !other &&
-    all.owner === owner &&
-    all.start > write.end &&
-    all.enclosure === variable!.definitions[0]!.enclosure
-  )
-    return all;
-  const isDropped =
-    (each ? each.parent?.kind === 'step' && (each.name === 'forEach' || each.parent.form === 'expression') : true) &&
-    !push;
-  if (
-    isDropped &&
-    (each?.parent?.kind !== 'step' || each.parent.form === 'expression') &&
-    (each || !isResultUsed(write))
-  )
-    return undefined;
-  throw new Refusal(
-    'The writes are not awaited by one Promise.all in this function, so there is no place to close the writer.',
-  );
 }
 
 /** Closing sends the last writes, so it has to start before they are awaited. */
