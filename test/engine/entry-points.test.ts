@@ -31,6 +31,11 @@ test.each([
   ['select', `export const A = () => <select onChange={() => save()} />;`, ACTION],
   ['effect', `import { useEffect } from 'react'; export function A() { useEffect(() => { save(); }, []); }`, VIEW],
   [
+    'effect on typed state',
+    `import { useEffect, useState } from 'react'; export function A() { const [text, setText] = useState(''); useEffect(() => { save(); }, [text]); return <input onChange={(e) => setText(e.target.value)} />; }`,
+    INPUT,
+  ],
+  [
     'callback hook',
     `import * as React from 'react'; export function A() { const move = React.useCallback(() => save(), []); return <a onMouseMove={move} />; }`,
     INPUT,
@@ -80,6 +85,11 @@ test.each([
     'timeout that sets itself again',
     `function tick() { save(); setTimeout(tick, 200); } export const start = () => tick();`,
     5,
+  ],
+  [
+    'loop that sleeps',
+    `export async function poll() { while (true) { await save(); await new Promise((done) => setTimeout(done, 250)); } }`,
+    4,
   ],
   ['animation frame', `function frame() { save(); requestAnimationFrame(() => frame()); } frame();`, 60],
   ['stream', `import { interval } from 'rxjs'; interval(500).subscribe(save);`, 2],

@@ -152,3 +152,9 @@ test('each database has its own documents', () => {
   check(`${ADMIN}export const a = () => db.doc('stats/all').update({ n: FieldValue.increment(1) }); // => hot-document; { documentRate: 16.7 }
 export const b = () => getFirestore('archive').doc('stats/all').update({ n: FieldValue.increment(1) }); // => hot-document; { documentRate: 16.7 }`);
 });
+
+test('a function from a factory shows at its call', () => {
+  check(`${ADMIN}const table = (name) => ({ put: (id) => db.collection(name).doc(id).set({}) });
+const songs = table('songs');
+export const save = (id) => songs.put(id); // => { path: 'songs/{id}' }`);
+});

@@ -81,3 +81,22 @@ test('the config corrects a path', () => {
     [],
   );
 });
+
+test('a parent that is touched whenever a child is added', () => {
+  sharing(`${WEB}export async function say(id, text) {
+  await addDoc(collection(db, 'rooms', id, 'messages'), { text });
+  await updateDoc(doc(db, 'rooms', id), { lastText: text }); // => { sharing: 'shared' }
+}
+export async function edit(id, page) {
+  await addDoc(collection(db, 'pages', id, 'history'), page);
+  await updateDoc(doc(db, 'pages', id), page); // => { sharing: 'single' }
+}`);
+});
+
+test("a handler that has the session is sent other users' IDs, unless it checks them against it", () => {
+  sharing(`${ADMIN}import { onCall } from 'firebase-functions/https';
+const plus = (name, id) => db.collection(name).doc(id).update({ n: FieldValue.increment(1) });
+onCall(({ auth, data }) => [plus('a', auth.uid),
+  plus('b', data.userId)]); // => { sharing: 'shared' }
+onCall(({ auth, data }) => auth.uid === data.userId && plus('c', data.userId)); // => { sharing: 'single' }`);
+});

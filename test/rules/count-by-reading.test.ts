@@ -7,6 +7,7 @@ const counts = (code: string) => check(`${ADMIN}const users = db.collection('use
 test('the number is the only use', () => {
   counts(`export const a = async () => (await users.get()).size; // => count-by-reading (info)
 export const b = () => users.get().then(({ docs }) => docs.length); // => count-by-reading
+export async function d() { let n = 0; (await users.get()).forEach(() => n++); return n; } // => count-by-reading
 export async function c() {
   const [all, other] = await Promise.all([users.get(), fetch('')]); // => count-by-reading
   return all.empty ? other : all.size;

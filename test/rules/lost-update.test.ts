@@ -15,6 +15,9 @@ test('numbers, arrays, maps and whole documents', () => {
   options.find((option) => option.id === tag).votes = 1;
   await ref.update({ options }); // => lost-update
   await ref.update({ meta: { ...meta, seen: true } }); // => lost-update
+  const { votes } = snap.data();
+  delete votes[tag];
+  await ref.update({ votes }); // => lost-update
   const post = snap.data();
   post.title = tag;
   await ref.set(post); // => lost-update

@@ -15,6 +15,7 @@ export async function all(rows) {
   await db.collection('c').doc(String(++next)).create({}); // => sequential-id
   await db.collection('d').doc(ulid()).set({}); // => sequential-id
   for (let i = 0; i < rows.length; i++) await db.doc(\`e/\${i}\`).set(rows[i]); // => sequential-id
+  await db.doc(\`g/\${(await db.collection('g').get()).size + 1}\`).set({}); // => sequential-id
   // firebreak-rate 800/s
   await db.doc(\`f/\${Date.now()}\`).set({}); // => sequential-id (warning)
 }`);

@@ -56,3 +56,18 @@ export async function run(id) {
     only,
   );
 });
+
+test('an injected client is known by its package, and an untraced one by what it is asked to do', () => {
+  check(
+    `${ADMIN}import { HttpService } from '@nestjs/axios';
+export class Orders {
+  constructor(private http: HttpService) {}
+  ship = (mailer, cache) => db.runTransaction(async () => {
+    await this.http.post(''); // => transaction-side-effect
+    await mailer.sendMail({}); // => transaction-side-effect
+    await cache.lookUp('');
+  });
+}`,
+    only,
+  );
+});

@@ -39,3 +39,13 @@ test('listeners', () => {
   onSnapshot(query(collection(db, 'd'), where('done', '==', false)), (jobs) => jobs.forEach((job) => updateDoc(job.ref, { done: true, at: serverTimestamp() })));
 }`);
 });
+
+test('an effect that depends on what a listener keeps in state', () => {
+  loops(`${WEB}import { useEffect, useState } from 'react';
+export function Room({ id }) {
+  const [room, setRoom] = useState(null);
+  useEffect(() => onSnapshot(doc(db, 'rooms', id), (snap) => setRoom(snap.data())), [id]);
+  useEffect(() => { if (room) updateDoc(doc(db, 'rooms', id), { at: serverTimestamp() }); }, [room]); // => trigger-loop
+  useEffect(() => { updateDoc(doc(db, 'rooms', id), { at: serverTimestamp() }); }, [room?.name]);
+}`);
+});

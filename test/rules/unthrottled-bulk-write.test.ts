@@ -14,6 +14,9 @@ export async function all() {
   const pending = [];
   for (const user of await everyone()) pending.push(user.ref.delete()); // => unthrottled-bulk-write
   JSON.parse(readFileSync('rows.json')).forEach((row) => db.collection('rows').add(row)); // => unthrottled-bulk-write
+  for (let i = 0; i < 100_000; i++) db.collection('seeds').add({ i }); // => unthrottled-bulk-write
+  db.collection('logs').stream().on('data', (log) => log.ref.delete()); // => unthrottled-bulk-write
+  (await db.collection(\`users/\${uid}/followers\`).get()).forEach(({ id }) => db.collection(\`feeds/\${id}/items\`).add({})); // => unthrottled-bulk-write
   await Promise.all(chunk(await everyone(), 500).map((users) => {
     const batch = db.batch();
     users.forEach((user) => batch.delete(user.ref));

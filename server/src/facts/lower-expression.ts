@@ -123,6 +123,8 @@ function lowerOperation(builder: Builder, node: ts.Node): Term {
     return builder.operation(span, 'template', [builder.literal(span, node.head.text), ...parts]);
   }
   if (ts.isSpreadElement(node)) return builder.operation(span, '...', [lower(node.expression)]);
+  if (ts.isDeleteExpression(node))
+    return lowerAssignment(builder, span, node.expression, '', () => builder.literal(span, undefined));
   if (ts.isVoidExpression(node)) return builder.operation(span, 'void', [lower(node.expression)]);
 
   const operands: Term[] = [];

@@ -1,4 +1,4 @@
-import { methodCallOn } from '../facts/navigate';
+import { dependentsOf, methodCallOn } from '../facts/navigate';
 import type { Call, Definition, FileFacts, Member, Operation, Term } from '../facts/terms';
 import type { Shape } from './interpret/outcome';
 import { EACH_METHODS, ONE_ITEM_METHODS, SAME_ITEMS_METHODS } from './known-names';
@@ -145,7 +145,10 @@ function usesFrom(facts: FileFacts, start: Term, startHeld: Held, callers: Hop[]
 
     const part = PARTS[shape] && Object.hasOwn(PARTS[shape], name) ? PARTS[shape][name] : undefined;
     if (part === 'identity' || part === 'size' || part === 'exists')
-      found(part, call ?? member, { ...held, snapshot: shape === 'snapshot' ? term : undefined });
+      found(part === 'size' && isEmptinessCheck(member) ? 'exists' : part, call ?? member, {
+        ...held,
+        snapshot: shape === 'snapshot' ? term : undefined,
+      });
     else if (part) follow(member, { shape: part as Shape, steps: [] });
     else if (ITEM[shape]) throughList(member, call, held);
     else found('whole', term, held);
@@ -166,10 +169,31 @@ function usesFrom(facts: FileFacts, start: Term, startHeld: Held, callers: Hop[]
     const [callback] = call.args;
     if (callback?.kind !== 'function') return found('whole', call, held);
     const parameter = callback.parameters[index];
-    if (EACH_METHODS.has(call.name ?? '')) forEachItem(parameter, held);
+    const onlyCounts =
+      !parameter?.variable?.references.length &&
+      callback.steps.every((step) => step.terms[0]?.kind === 'definition' && step.form !== 'declaration');
+    if (call.name === 'forEach' && onlyCounts) found('size', call, held);
+    else if (EACH_METHODS.has(call.name ?? '')) forEachItem(parameter, held);
     else if (parameter) follow(parameter, held);
   }
 
   follow(start, startHeld);
   return uses;
+}
+
+function isEmptinessCheck(size: Term): boolean {
+  const { parent } = size;
+  if (parent?.kind === 'step') return parent.form === 'if';
+  if (parent?.kind === 'definition')
+    return [...dependentsOf([parent])]
+      .filter((term) => term.kind === 'name' && term.variable === parent.variable)
+      .every(isEmptinessCheck);
+  if (parent?.kind !== 'operation') return false;
+  if (['||', '&&', '+'].includes(parent.operator) && isEmptinessCheck(parent)) return true;
+  const isTest = parent.operator === '!' || (['?:', '&&'].includes(parent.operator) && parent.operands[0] === size);
+  return (
+    isTest ||
+    (/^[<>=!]/.test(parent.operator) &&
+      parent.operands.some((operand) => operand.kind === 'literal' && (operand.value === 0 || operand.value === 1)))
+  );
 }

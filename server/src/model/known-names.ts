@@ -47,6 +47,7 @@ export const INTERVAL_CALLS = words('setInterval useInterval useIntervalFn');
 export const REGISTERING_CALLS =
   /^(set(Timeout|Interval)|requestAnimationFrame|on[A-Z]\w*|on|subscribe|add\w*Listener|watch\w*|observe|schedule)$/;
 export const KEY_PROPERTIES = words('key keyCode code which');
+export const SLEEP_CALLS = words('sleep delay wait setTimeout');
 export const CRON_MODULES = /^(node-cron|node-schedule|cron|croner)$/;
 export const RATE_LIMITERS = /^(use)?(throttle|debounce)(d?Callback|Fn)?$/i;
 
@@ -97,6 +98,7 @@ export const AUTH_SOURCES = words(`
   signInAnonymously signInWithCredential signInWithCustomToken createUserWithEmailAndPassword`);
 /** These find or make any user, not the one who is acting. */
 export const USER_LOOKUPS = words('getUser getUserByEmail getUserByPhoneNumber createUser listUsers');
+export const SENT_PARTS = words('data body params query');
 export const USER_ID_FIELDS = words('uid userId user_id sub id email');
 export const ACTOR_NAME =
   /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$/i;
@@ -141,14 +143,17 @@ export const SERVICE_MODULES =
   /^(node:)?(https?|fs|child_process)(\/|$)|^(axios|got|ky|node-fetch|undici|superagent|request|nodemailer|mailgun.*|postmark|resend|twilio|stripe|razorpay|openai|algoliasearch|expo-server-sdk|web-push|pg|mysql2?|redis|ioredis)(\/|$)|^@(sendgrid|slack|aws-sdk|anthropic-ai|google-cloud\/(pubsub|storage|tasks|bigquery))|^firebase(-admin)?\/(auth|messaging|storage|database|functions)/;
 /** Packages that compute or log, whether or not they are awaited. */
 export const LOCAL_MODULES =
-  /^(node:)?(crypto|util|assert|path|url)$|^(lodash|ramda|date-fns|dayjs|moment|zod|yup|joi|uuid|nanoid|rxjs|p-[\w-]+|bluebird|winston|pino|firebase-functions|@sentry|@nestjs|@angular)\b/;
+  /^(node:)?(crypto|util|assert|path|url)$|^(lodash|ramda|date-fns|dayjs|moment|zod|yup|joi|uuid|nanoid|rxjs|p-[\w-]+|bluebird|winston|pino|firebase-functions|@sentry|@nestjs\/(common|config)|@angular\/core)\b/;
+/** On a value whose origin is not in view, these are what is left to go by. */
+export const SENDING_CALLS = /^(send|publish|charge|upload|notify)([A-Z]|$)/;
 /** Calls that only make a client or a handle. */
 export const SET_UP_CALLS =
   /^(get[A-Z]\w*|create(Client|Transport)|initializeApp|auth|messaging|storage|database|bucket|file|ref|topic|setApiKey)$/;
 
 // ---- Lists
 
-export const LOADING_CALLS = /^(fetch|axios|readFile(Sync)?|readJson(Sync)?|parse|listUsers|getFiles)$/;
+export const LOADING_CALLS =
+  /^(fetch|axios|readFile(Sync)?|createReadStream|readJson(Sync)?|parse|listUsers|getFiles)$/;
 /** Calls whose result is about as long as the list that they are given. */
 export const LIST_KEEPING_CALLS = words(
   'keys values entries from Set Map uniq uniqBy compact flatten flatMap sortBy orderBy chunk map',

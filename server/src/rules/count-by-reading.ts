@@ -1,6 +1,5 @@
 import { append } from '../facts/builder';
-import { dependentsOf } from '../facts/navigate';
-import type { Call, Term } from '../facts/terms';
+import type { Call } from '../facts/terms';
 import { usesOf, type Use } from '../model/document-uses';
 import type { Model } from '../model/model';
 import { collectionText } from '../model/trace/paths';
@@ -9,7 +8,9 @@ import { memoized } from '../workspace/memo';
 import { findingsAt, type RuleFinding } from './finding';
 
 export function countByReading({ reads }: Model): RuleFinding[] {
-  const queries = reads.filter(({ query, mode }) => query && !query.hasLimit && !query.isById && mode === 'get');
+  const queries = reads.filter(
+    ({ query, mode, through }) => query && !query.hasLimit && !query.isById && mode === 'get' && !through,
+  );
   const byCall = new Map<Call, ReadTrace[]>();
   for (const read of queries) append(byCall, read.site.call, read);
 
@@ -35,22 +36,5 @@ export function countByReading({ reads }: Model): RuleFinding[] {
 const countsIn = memoized((read: ReadTrace): Use[] => {
   const uses = usesOf(read, { throughCallers: true });
   if (!uses.every((use) => use.kind === 'size' || (use.kind === 'exists' && !use.snapshot))) return [];
-  return uses.filter((use) => use.kind === 'size' && !isEmptinessCheck(use.term));
+  return uses.filter((use) => use.kind === 'size');
 });
-
-function isEmptinessCheck(size: Term): boolean {
-  const { parent } = size;
-  if (parent?.kind === 'step') return parent.form === 'if';
-  if (parent?.kind === 'definition')
-    return [...dependentsOf([parent])]
-      .filter((term) => term.kind === 'name' && term.variable === parent.variable)
-      .every(isEmptinessCheck);
-  if (parent?.kind !== 'operation') return false;
-  if (['||', '&&', '+'].includes(parent.operator) && isEmptinessCheck(parent)) return true;
-  const isTest = parent.operator === '!' || (['?:', '&&'].includes(parent.operator) && parent.operands[0] === size);
-  return (
-    isTest ||
-    (/^[<>=!]/.test(parent.operator) &&
-      parent.operands.some((operand) => operand.kind === 'literal' && (operand.value === 0 || operand.value === 1)))
-  );
-}

@@ -15,6 +15,6 @@ export function transactionBroadRead({ reads }: Model): RuleFinding[] {
 function isBroad(read: ReadTrace): boolean {
   const { query, through, mode, transaction } = read;
   if (!query || through !== 'transaction' || mode !== 'get' || query.hasLimit || transaction?.isReadOnly) return false;
-  // A lookup by key is narrow unless the code goes on to treat it as a list.
-  return !query.isKeyed || (!query.isById && usesOf(read).some((use) => use.isOfEach));
+  // A lookup by key is narrow unless the code goes on to treat it as a list, or to count it.
+  return !query.isKeyed || (!query.isById && usesOf(read).some((use) => use.isOfEach || use.kind === 'size'));
 }

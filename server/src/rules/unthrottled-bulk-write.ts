@@ -7,6 +7,7 @@ const SOURCES: Record<FanOut['source'], string> = {
   query: 'every result of a query with no limit',
   'narrow query': 'every result of a query with no limit',
   download: 'every item that was loaded',
+  count: 'every pass of a long loop',
   argument: 'every item of a list of any length',
 };
 

@@ -1,6 +1,8 @@
 import * as names from '../known-names';
 import { runsOf } from './calls';
+import { effectEntry } from './effects';
 import { withOpenRest } from './library-calls';
+import { elementOf } from './members';
 import { ANY_CHANGE, type How, type Invocation, type Pace, type Run } from './outcome';
 import { secondsBetweenRuns } from './schedule';
 import { numberOf, opaque, optionsOf, stringOf, type Lazy, type Opaque, type Reference, type Value } from './values';
@@ -60,12 +62,17 @@ export function entryPoint(callee: Opaque, invocation: Invocation): Run[] | unde
     if (name === 'requestAnimationFrame') return start(args[0], { kind: 'delay', seconds: FRAME_SECONDS });
     if (names.TEST_CALLS.has(name) && callee.origin.from === 'outside')
       return start(args.at(-1), entry('a test', { kind: 'script' }));
-    if (names.MOUNT_CALLS.has(name)) return start(args[0], entry(`a mount (${name})`, { kind: 'view' }));
+    if (names.MOUNT_CALLS.has(name)) return start(args[0], effectEntry(name, invocation));
     if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(args[0]!()));
   }
   const isListen = names.LISTEN_METHODS.has(name);
   if (!args.length || !(isListen || names.ROUTE_METHODS.has(name))) return undefined;
   const first = stringOf(args[0]!());
+  if (isListen && first === 'data' && callee.origin.from === 'member') {
+    // A stream hands over its items as fast as they come.
+    const list = callee.origin.object;
+    return runsOf(args[1], withOpenRest([() => elementOf(list)]), { kind: 'each', list }, invocation);
+  }
   if (isListen)
     return args.length > 1
       ? args.slice(1).flatMap((arg) => start(arg, eventEntry(first ?? 'listened-for')))

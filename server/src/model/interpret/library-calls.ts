@@ -3,6 +3,7 @@ import type { Call } from '../../facts/terms';
 import * as names from '../known-names';
 import { closuresIn, resultOf, runsOf } from './calls';
 import { cloudFunction } from './cloud-functions';
+import { stateVariable } from './effects';
 import { entryPoint, secondsOf } from './entry-points';
 import { evaluate } from './evaluate';
 import type { Frame } from './frame';
@@ -163,20 +164,15 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
       ),
     };
   }
-  if (callee.id === '.Array.from' && args.length === 1) return { value: first };
+  if (callee.id === '.Array.from' && args.length)
+    return args[1] ? callListMethod(first(), 'map', { ...invocation, args: args.slice(1) }) : { value: first };
   if (callee.id === '.String') return { value: once(() => (first().kind === 'constant' ? text([first()]) : result())) };
   return undefined;
 }
 
 /** React state holds its first value, or anything that its setter is given. */
 function stateOf(call: Call, frame: Frame, initial: Lazy): Value {
-  const pair = call.parent?.kind === 'definition' ? call.parent.variable : undefined;
-  const [state, setter] = ['0', '1'].map((index) => {
-    const part = pair?.references
-      .map(({ parent }) => parent)
-      .find((parent) => parent?.kind === 'member' && parent.name === index);
-    return part?.kind === 'member' && part.parent?.kind === 'definition' ? part.parent.variable : undefined;
-  });
+  const [state, setter] = [stateVariable(call, 0), stateVariable(call, 1)];
   const given = (setter?.references ?? []).map(({ parent }) =>
     parent?.kind === 'call' && parent.callee.kind === 'name' && parent.callee.variable === setter && parent.args[0]
       ? evaluate(parent.args[0], frameFor(parent.owner, frame))

@@ -8,7 +8,9 @@ import { GLOBAL, type Opaque } from './values';
 /** What a library call reaches outside the process, if it does: a known service, or any package that it waits for. */
 export function serviceOf(callee: Opaque, call: Call): string | undefined {
   const { module, name } = callee;
-  if (module === undefined || call.isNew) return undefined;
+  if (call.isNew) return undefined;
+  if (!module && names.SENDING_CALLS.test(name)) return `${name}()`;
+  if (module === undefined) return undefined;
   const chain = chainOf(callee);
   if (module === GLOBAL)
     return names.OUTSIDE_GLOBALS.has(name) && chain.every((link) => link.origin.from !== 'call') ? name : undefined;

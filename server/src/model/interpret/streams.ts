@@ -81,11 +81,12 @@ function emitterOf(value: Value): How {
   return period ? entry('a timer', { kind: 'timer', seconds: secondsOf(period) }) : { kind: 'call' };
 }
 
-function listenedTo(value: Value): Snapshot | undefined {
+/** The document that a value is all of, if a listener keeps it current. */
+export function listenedTo(value: Value): Snapshot | undefined {
   const snapshot =
     value.kind === 'snapshot'
       ? value
-      : value.kind === 'opaque' && value.origin.from === 'stored'
+      : value.kind === 'opaque' && value.origin.from === 'stored' && !value.origin.field.length
         ? value.origin.snapshot
         : undefined;
   return snapshot?.read?.mode === 'listen' ? snapshot : undefined;

@@ -5,7 +5,7 @@ import { evaluate } from './evaluate';
 import type { Frame } from './frame';
 import { databaseFrom, resultsOf, unknownReference } from './handles';
 import { chainOf } from './provenance';
-import type { Value } from './values';
+import { opaque, type Value } from './values';
 
 /** Falls back on a declared type, or a cast, where the value itself says nothing. */
 export function typedAs(value: Value, term: Term, frame: Frame): Value {
@@ -16,8 +16,13 @@ export function typedAs(value: Value, term: Term, frame: Frame): Value {
   // A cast to one of the workspace's types is nearly always to an interface, and looking it up would parse its file.
   const isWorthALook = term.kind === 'definition' || HANDLE_TYPES.has((term.type as { name?: string }).name ?? '');
   if (!(isUnset || isUnknown) || !isWorthALook) return value;
+  const type = evaluate(term.type!, frame);
+  const name = variable?.name ?? (value.kind === 'opaque' ? value.name : '');
+  // An injected client of another service is known by the package of its type.
+  const isInjected = !!variable && term.owner.memberOf?.construct === term.owner;
   return (
-    instanceOf(evaluate(term.type!, frame), variable?.name ?? (value.kind === 'opaque' ? value.name : '')) ?? value
+    instanceOf(type, name) ??
+    (isInjected && type.kind === 'opaque' && type.module ? opaque(name, undefined, type.module) : value)
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Config } from '../../workspace/config';
 import type { Linked } from '../trace/link-traces';
+import { parentKey, pathKey } from '../trace/paths';
 import type { Entry, WriteTrace } from '../trace/traces';
 import {
   counted,
@@ -44,6 +45,11 @@ export interface Runs {
 /** Rates every write. A trigger's rate needs those of the writes that start it. */
 export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) => Config): Flow[] {
   const sourcesOf = sourcesAmong(writes);
+  const parentsOfNew = new Set(
+    writes.flatMap(({ origin, trace: { path } }) =>
+      path.segments.at(-1)?.kind === 'new' ? [`${origin} ${parentKey(path)}`] : [],
+    ),
+  );
   const known = new Map<Linked, Flow[]>();
   const inflows = new Map<Linked[], Inflow[]>();
 
@@ -53,7 +59,12 @@ export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) 
       const config = configFor(linked.trace.site.facts.file.path);
       const inherited = inflowsFor(linked).map((inflow) => inheritedRuns(linked.trace, inflow));
       const runs = inherited.length ? inherited : [ownRuns(linked, config)];
-      known.set(linked, (flows = runs.map((one) => flowOf(linked, one, config))));
+      known.set(
+        linked,
+        (flows = runs.map((one) =>
+          flowOf(linked, one, config, parentsOfNew.has(`${linked.origin} ${pathKey(linked.trace.path)}`)),
+        )),
+      );
     }
     return flows;
   }
@@ -140,8 +151,8 @@ function repeatFactors({ repeats }: WriteTrace): Factor[] {
   );
 }
 
-function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config): Flow {
-  const sharing = sharingOf(linked.trace, config, runs.inheritance);
+function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config, isParentOfNew: boolean): Flow {
+  const sharing = sharingOf(linked.trace, config, runs.inheritance, isParentOfNew && isActivityMark(linked.trace));
   const users = trafficFactor(config, 'activeUsers');
   const everywhere = runs.per === 'user' ? [...runs.factors, users] : runs.factors;
   const factors =
@@ -155,6 +166,11 @@ function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config): Flow {
     Basis,
   ];
   return { linked, config, runs, sharing, factors, rate, total: product(everywhere), basis, totalBasis, perUser };
+}
+
+/** A whole document that is saved along with an entry in its history is an edit, not a note of activity. */
+function isActivityMark({ op, payload }: WriteTrace): boolean {
+  return (op === 'update' || payload.merges) && !payload.isOpen && payload.fields.some((field) => !field.isConstant);
 }
 
 function shareFactors({ per }: Runs, { base, hottestShare, why }: Sharing, users: Factor, config: Config): Factor[] {

@@ -24,8 +24,13 @@ export interface Inheritance {
   kept?: Sharing;
 }
 
-/** How much of a write's traffic lands on one document. */
-export function sharingOf(trace: WriteTrace, config: Config, inheritance?: Inheritance): Sharing {
+/** How much of a write's traffic lands on one document. `addsChild`: the same run adds a document under it. */
+export function sharingOf(
+  trace: WriteTrace,
+  config: Config,
+  inheritance: Inheritance | undefined,
+  addsChild: boolean,
+): Sharing {
   const segments = inheritance?.segments ?? trace.path.segments;
   const as = (kind: Sharing['base'], why: string): Sharing => ({ kind, base: kind, why });
   const has = (kind: Segment['kind']): Segment | undefined => segments.find((segment) => segment.kind === kind);
@@ -37,7 +42,11 @@ export function sharingOf(trace: WriteTrace, config: Config, inheritance?: Inher
 
   const actor = has('actor');
   const shard = has('shard');
-  const sign = signOfManyWriters(trace, inheritance) ?? (shard && 'writes are spread over shards');
+  const sign =
+    signInPayload(trace) ??
+    signInEntry(trace, inheritance) ??
+    (addsChild && trace.op !== 'delete' ? 'it is written whenever a document is added under it' : undefined) ??
+    (shard && 'writes are spread over shards');
   let sharing: Sharing;
   if (actor)
     sharing = as(
@@ -58,10 +67,6 @@ export function sharingOf(trace: WriteTrace, config: Config, inheritance?: Inher
   const shardIndex = shard ? segments.indexOf(shard) : -1;
   sharing = corrected(sharing, config, shard ? [segments, segments.slice(0, shardIndex - 1)] : [segments]);
   return shard && sharing.base !== 'fresh' && !actor ? { ...sharing, kind: 'sharded', shards: shard.shards } : sharing;
-}
-
-function signOfManyWriters(trace: WriteTrace, inheritance: Inheritance | undefined): string | undefined {
-  return signInPayload(trace) ?? signInEntry(trace, inheritance);
 }
 
 function signInPayload({ op, payload }: WriteTrace): string | undefined {

@@ -9,6 +9,7 @@ import type { Sdk } from '../sdk';
 import { declaredEntry } from './declared-entries';
 import { describePath } from './describe-path';
 import { isForOneKey, strongestGuard, testsOn, throttleIn, type Test } from './guards';
+import { pollingAround } from './polling';
 import type { Entry } from './traces';
 import { positionsFrom, type Position, type Visit } from './visits';
 
@@ -26,12 +27,21 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
   }
 
   const { frame, via } = visits[index]!;
-  const place = via
+  let place = via
     ? via.frame.module.facts.file.place(via.call.nameSpan)
     : frame.module.facts.file.place({ start: frame.fn.start, end: frame.fn.start });
   const last = how.watches?.segments.at(-1);
   const query = last?.kind === 'opaque' && last.origin.from === 'match' ? last.origin.query : undefined;
-  const tests = testsOn(positionsFrom(visits, index, end));
+  const positions = positionsFrom(visits, index, end);
+  const tests = testsOn(positions);
+  for (const position of positions) {
+    const polling = pollingAround(position);
+    if (polling)
+      [how, place] = [
+        entry('a loop that sleeps', { kind: 'timer', seconds: polling.seconds }),
+        position.frame.module.facts.file.place(polling.sleep),
+      ];
+  }
   const pace = paceOf(how, isClient(sdk, frame), tests);
   return {
     index,

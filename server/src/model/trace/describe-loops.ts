@@ -4,8 +4,9 @@ import type { Span } from '../../workspace/text';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { findInput } from '../interpret/provenance';
-import { numberOf, type Reference, type Value } from '../interpret/values';
+import { numberOf, stringOf, type Reference, type Value } from '../interpret/values';
 import { actorIn } from './actor';
+import { pollingAround } from './polling';
 import type { Repeat } from './traces';
 import type { Position, Visit } from './visits';
 
@@ -27,7 +28,9 @@ export function loopsOn(visits: Visit[], entryIndex: number, end: Position): Pas
   return stops.flatMap(({ via, how }): Pass[] => {
     if (!via) return [];
     const { call, frame } = via;
-    const statements = enclosuresOf(call).flatMap((one) => (one.kind === 'loop' ? [passOf(one, frame)] : []));
+    const statements = enclosuresOf(call).flatMap((one) =>
+      one.kind === 'loop' && (one.list || !pollingAround(via)) ? [passOf(one, frame)] : [],
+    );
     if (how?.kind === 'each')
       return [...statements, { list: how.list, count: lengthOf(how.list), isPaced: how.isPaced, span: call, frame }];
     // A library that is handed a callback, as in `limit(() => write())`, may hold it back.
@@ -55,7 +58,10 @@ function passOf(loop: Loop, frame: Frame): Pass {
 }
 
 function lengthOf(list: Value): number | undefined {
-  return list.kind === 'list' && list.isExact ? list.items.length : undefined;
+  if (list.kind === 'list') return list.isExact ? list.items.length : undefined;
+  // `Array.from({ length })`
+  const length = list.kind === 'object' ? list.properties.find(({ key }) => stringOf(key?.()) === 'length') : undefined;
+  return numberOf(length?.value());
 }
 
 /** `for (let i = a; i < b; i++)` */

@@ -1,3 +1,4 @@
+import { contains, dependentsOf } from '../../facts/navigate';
 import { runsWithin, type Frame } from '../interpret/frame';
 import { chainOf, findInput, inputsOf } from '../interpret/provenance';
 import { GLOBAL, optionsOf, partsOf, type Reference, type Value } from '../interpret/values';
@@ -50,7 +51,8 @@ function judge(part: Value, entry: Frame): Judgement {
   if (part.kind === 'constant') return { kind: 'constant' };
   const actor = actorIn(part) ?? actorOfQuery(part);
   // A name stands in only for a value of which nothing else is known: `const uid = Date.now()` is no user.
-  if (actor && !(actor.byName && findInput(part, isGeneratorOrClock, isDeadEnd))) return { kind: 'actor', ...actor };
+  if (actor && !(actor.byName && (findInput(part, isGeneratorOrClock, isDeadEnd) || isBesideSession(part, entry))))
+    return { kind: 'actor', ...actor };
   if (part.kind === 'text')
     return part.parts
       .map((one) => judge(one, entry))
@@ -77,6 +79,22 @@ function judge(part: Value, entry: Frame): Judgement {
   if (isClock(generator) && findInput(part, isCoarsening, isDeadEnd))
     return { kind: onlyFromClock(part) ? 'common' : 'variable' };
   return { kind: runsWithin(generator.origin.frame, entry) ? 'new' : 'own' };
+}
+
+/** A handler that takes the caller's ID from the session, and never compares it, is sent other people's. */
+function isBesideSession(part: Value, { fn, module }: Frame): boolean {
+  const isSent =
+    chainOf(part).some((link) => link.origin.from === 'callback') &&
+    chainOf(part).some((link) => names.SENT_PARTS.has(link.name) || link.label === 'data');
+  const uses = isSent
+    ? (module.facts.members.get('uid') ?? []).filter(
+        (use) => contains(fn, use) && /\bauth\b/.test(module.facts.file.slice(use)),
+      )
+    : [];
+  return (
+    uses.length > 0 &&
+    ![...dependentsOf(uses)].some((term) => term.kind === 'operation' && /^[!=]==?$/.test(term.operator))
+  );
 }
 
 /** An environment variable, or a constant of a package that is not in view. */

@@ -20,7 +20,7 @@ export function fanOutOf(passes: Pass[]): FanOut | undefined {
     // A limiter inside a loop paces every loop around it.
     if (pass.isPaced) return undefined;
     if ((pass.count ?? Infinity) <= SMALL_ENOUGH || (pass.loop && waitsIn(pass.frame.fn.steps, pass.loop))) continue;
-    const source = sourceOf(pass.list ?? boundOf(pass), 0);
+    const source = pass.count === undefined ? sourceOf(pass.list ?? boundOf(pass), 0) : 'count';
     if (source) return { source, place: pass.frame.module.facts.file.place(pass.span) };
   }
   return undefined;
@@ -30,10 +30,12 @@ export function coversCollection(passes: Pass[]): boolean {
   return passes.some((pass) => sourceOf(pass.list, 0) === 'query');
 }
 
-/** One user's documents, or a list on a client, are rarely thousands. Batches are made only for what is. */
-export function isUnbounded({ kind, fanOut, sdk, transaction }: WriteTrace | CommitTrace): boolean {
+/** One user's documents, or a list on a client, are rarely thousands. Batches, and a fan-out to followers, are made for what is. */
+export function isUnbounded(trace: WriteTrace | CommitTrace): boolean {
+  const { fanOut, sdk, transaction } = trace;
   if (!fanOut || transaction) return false;
-  return kind === 'commit' || fanOut.source === 'query' || (fanOut.source !== 'narrow query' && sdk?.side === 'server');
+  if (trace.kind === 'commit' || fanOut.source === 'query' || fanOut.source === 'count') return true;
+  return sdk?.side === 'server' && (fanOut.source !== 'narrow query' || trace.path.segments.at(-1)?.kind === 'new');
 }
 
 function waitsIn(steps: Step[], loop: Span & { list?: Span }): boolean {

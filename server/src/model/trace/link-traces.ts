@@ -36,7 +36,12 @@ export function linkTraces(traces: Trace[]): Linked[] {
   for (const trace of traces) {
     const { tails } = keysOf(trace);
     trace.route.hops.forEach((hop, index) => hop.via && called.add(tails[index]!));
-    if (trace.kind === 'write') append(standalone, tails[0]!, collectionsKey(trace.path));
+    if (trace.kind !== 'write') continue;
+    // A function that a factory hands out is first seen alone inside that factory.
+    for (const [index, hop] of trace.route.hops.entries()) {
+      if (hop.via) break;
+      append(standalone, tails[index]!, collectionsKey(trace.path));
+    }
   }
 
   const kept = new Map<RouteKey, Linked>();
@@ -60,10 +65,10 @@ function anchorOf(
 ): Site | undefined {
   const collections = collectionsKey(path);
   const knowing = hops.findLastIndex((_, index) => aloneFrom(index)?.includes(collections));
-  const callsByName = ({ fn, kind, via }: Hop): boolean =>
+  const callsByName = ({ fn, facts, kind, via }: Hop): boolean =>
     kind === 'call' &&
-    isModuleBody(fn.owner) &&
     !!via?.call.name &&
+    (isModuleBody(fn.owner) || facts !== via.facts || !contains(fn.owner, via.call)) &&
     !via.call.args.includes(fn) &&
     throughNames(via.call.callee).kind !== 'parameter';
   return hops.slice(knowing + 1).find(callsByName)?.via;

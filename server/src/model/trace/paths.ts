@@ -21,6 +21,8 @@ export const pathKey = memoized((path: Path): string =>
   path.unknown ? '?' : `${path.database ?? ''}:${path.segments.map(shapeOf).join('/')}`,
 );
 
+export const parentKey = memoized((path: Path): string => pathKey({ ...path, segments: path.segments.slice(0, -2) }));
+
 /** The collection names alone. */
 export const collectionsKey = memoized((path: Path): string =>
   path.unknown ? '?' : path.segments.flatMap((segment, index) => (index % 2 ? [] : [shapeOf(segment)])).join('/'),

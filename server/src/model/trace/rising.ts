@@ -31,7 +31,12 @@ export function risingOf(value: Value, depth = 0): Rising | undefined {
     case 'operation': {
       const [left, right] = origin.operands;
       const isStored = left && optionsOf(left).some((one) => one.kind === 'opaque' && one.origin.from === 'stored');
-      if (origin.operator === '+' && isStored && right?.kind === 'constant') return 'counter';
+      const isSize =
+        left?.kind === 'opaque' &&
+        left.origin.from === 'member' &&
+        ['size', 'length'].includes(left.name) &&
+        isResults(left.origin.object);
+      if (origin.operator === '+' && (isStored || isSize) && right?.kind === 'constant') return 'counter';
       if (origin.operator === '/')
         return right?.kind === 'constant' && Number(right.value) <= 1000 ? inner(left) : undefined;
       return risingInArithmetic(origin.operator, origin.operands, inner);
@@ -68,4 +73,8 @@ function risingInArithmetic(
 
 function isFixed(value: Value): boolean {
   return value.kind === 'constant' || (value.kind === 'object' && inputsOf(value).every(isFixed));
+}
+
+function isResults(value: Value): boolean {
+  return value.kind === 'results' || (value.kind === 'list' && !!value.from?.some(isResults));
 }

@@ -49,7 +49,7 @@ export interface OutsideTrace extends TraceBase {
 export interface FanOut {
   place: Place;
   /** What it runs over. A narrow query finds the documents of one parent or one key. */
-  source: 'query' | 'narrow query' | 'download' | 'argument';
+  source: 'query' | 'narrow query' | 'download' | 'argument' | 'count';
 }
 
 export interface WriteTrace extends TraceBase {
