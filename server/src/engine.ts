@@ -129,13 +129,15 @@ export class Engine {
     const fixesOf = (finding: RuleFinding): Fix[] =>
       fixes.get(finding) ?? fixes.set(finding, fixesFor(finding, model)).get(finding)!;
 
-    const findings = runRules(model).map((found): Finding => ({
-      ...found,
-      // Worked out only when asked for, which the editor does not do on each keystroke.
-      get fixes(): FixId[] {
-        return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' && !fix.variant ? [fix.id] : []));
-      },
-    }));
+    const findings = runRules(model, (reason) => model.skipped.push({ file: this.root, reason })).map(
+      (found): Finding => ({
+        ...found,
+        // Worked out only when asked for, which the editor does not do on each keystroke.
+        get fixes(): FixId[] {
+          return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' && !fix.variant ? [fix.id] : []));
+        },
+      }),
+    );
     const { layout, writes, transactions, indexes, skipped, partial } = model;
     const analysis: Analysis = {
       root: this.root,

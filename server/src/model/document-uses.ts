@@ -1,4 +1,4 @@
-import { dependentsOf, methodCallOn } from '../facts/navigate';
+import { methodCallOn } from '../facts/navigate';
 import type { Call, Definition, FileFacts, Member, Operation, Term } from '../facts/terms';
 import type { Shape } from './interpret/outcome';
 import { EACH_METHODS, ONE_ITEM_METHODS, SAME_ITEMS_METHODS } from './known-names';
@@ -184,10 +184,13 @@ function usesFrom(facts: FileFacts, start: Term, startHeld: Held, callers: Hop[]
 function isEmptinessCheck(size: Term): boolean {
   const { parent } = size;
   if (parent?.kind === 'step') return parent.form === 'if';
-  if (parent?.kind === 'definition')
-    return [...dependentsOf([parent])]
-      .filter((term) => term.kind === 'name' && term.variable === parent.variable)
-      .every(isEmptinessCheck);
+  if (parent?.kind === 'definition') {
+    const { variable } = parent;
+    return (
+      variable?.definitions.length === 1 &&
+      variable.references.every((use) => use.start > size.start && isEmptinessCheck(use))
+    );
+  }
   if (parent?.kind !== 'operation') return false;
   if (['||', '&&', '+'].includes(parent.operator) && isEmptinessCheck(parent)) return true;
   const isTest = parent.operator === '!' || (['?:', '&&'].includes(parent.operator) && parent.operands[0] === size);

@@ -107,6 +107,8 @@ export const ACTOR_OBJECT_NAME =
 /** Things that hold their author's ID, which is not the reader's. */
 export const CONTENT_NAME =
   /post|comment|reply|message|item|doc|story|tweet|video|photo|review|article|product|order|room|event|entry|row|record/i;
+/** A document's own record of its edits, which says nothing of who else writes it. */
+export const HISTORY_COLLECTION = /histor|audit|updates|changes|revisions|versions|logs?$/i;
 export const OWNER_FIELD = /^_?(owner|creator|author)|created_?by/i;
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;

@@ -1,6 +1,7 @@
 import type { Suppression } from '../facts/directives';
 import { contains } from '../facts/navigate';
 import type { FileFacts } from '../facts/terms';
+import { describeFault } from '../model/link/modules';
 import type { Model } from '../model/model';
 import type { Site } from '../model/trace/traces';
 import type { RuleId } from '../workspace/config';
@@ -41,8 +42,8 @@ const RULES: Record<Exclude<RuleId, 'directive'>, (model: Model) => RuleFinding[
   'shard-misuse': shardMisuse,
 };
 
-/** All findings, after suppressions and the config's severities. */
-export function runRules(model: Model): RuleFinding[] {
+/** All findings, after suppressions and the config's severities. A rule that fails is reported, and the rest go on. */
+export function runRules(model: Model, onFault: (reason: string) => void): RuleFinding[] {
   const used = new Set<Suppression>();
   const factsByPath = new Map(model.files.map((facts) => [facts.file.path, facts]));
 
@@ -59,9 +60,16 @@ export function runRules(model: Model): RuleFinding[] {
     return !suppressions.length;
   }
 
-  const findings = Object.values(RULES)
-    .flatMap((rule) => rule(model))
-    .filter(isShown);
+  function run([id, rule]: [string, (model: Model) => RuleFinding[]]): RuleFinding[] {
+    try {
+      return rule(model);
+    } catch (error) {
+      onFault(`The rule ${id} was not checked. ${describeFault(error)}`);
+      return [];
+    }
+  }
+
+  const findings = Object.entries(RULES).flatMap(run).filter(isShown);
   return [...findings, ...directive(model, used).filter(isShown)]
     .flatMap((finding) => {
       const severity = model.layout.configFor(finding.place.file).rules[finding.rule] ?? finding.severity;

@@ -1,6 +1,7 @@
 import type { Config } from '../../workspace/config';
 import type { Linked } from '../trace/link-traces';
-import { parentKey, pathKey } from '../trace/paths';
+import { HISTORY_COLLECTION } from '../known-names';
+import { collectionId, parentKey, pathKey } from '../trace/paths';
 import type { Entry, WriteTrace } from '../trace/traces';
 import {
   counted,
@@ -47,7 +48,9 @@ export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) 
   const sourcesOf = sourcesAmong(writes);
   const parentsOfNew = new Set(
     writes.flatMap(({ origin, trace: { path } }) =>
-      path.segments.at(-1)?.kind === 'new' ? [`${origin} ${parentKey(path)}`] : [],
+      path.segments.at(-1)?.kind === 'new' && !HISTORY_COLLECTION.test(collectionId(path) ?? '')
+        ? [`${origin} ${parentKey(path)}`]
+        : [],
     ),
   );
   const known = new Map<Linked, Flow[]>();
@@ -168,7 +171,7 @@ function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config, isParent
   return { linked, config, runs, sharing, factors, rate, total: product(everywhere), basis, totalBasis, perUser };
 }
 
-/** A whole document that is saved along with an entry in its history is an edit, not a note of activity. */
+/** Saving a whole document, or setting a flag, is no note of activity. */
 function isActivityMark({ op, payload }: WriteTrace): boolean {
   return (op === 'update' || payload.merges) && !payload.isOpen && payload.fields.some((field) => !field.isConstant);
 }

@@ -46,6 +46,8 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame,
   }
 
   function addField(key: Value, value: Value, prefix: string[], source: Property['source']): void {
+    // A key that was deleted from the object is not written.
+    if (value.kind === 'constant' && value.value === undefined) return;
     // Only at the top of an update is a dot a separator.
     const path = [...prefix, ...(op === 'update' && !prefix.length ? fieldPathOf(key) : [identityOf(key) ?? '{}'])];
     const isMap =
