@@ -1,18 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { rulesWith, serverApp, webApp } from '../fixes/counter-app';
 import { SAMPLE_APP, statsWriter, temporaryFolder, writeFiles } from '../lsp/sample-app';
-import { CODE_SERVER, startCodeServer } from './code-server';
-import { workbench } from './workbench';
-
-async function startEditor(options: { untrusted?: boolean } = {}) {
-  const editor = await startCodeServer({ vsix: 'firebreak.vsix', ...options });
-  onTestFinished(async ({ task }) => {
-    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/failures/${task.name}.png` });
-  });
-  return { ...editor, ...workbench(editor.page) };
-}
+import { CODE_SERVER } from './code-server';
+import { startEditor } from './workbench';
 
 describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-server)', () => {
   test('explains a rate, applies both fixes and scans, all in an untrusted workspace', async () => {

@@ -1,7 +1,17 @@
 import type { Locator, Page } from 'playwright-core';
+import { onTestFinished } from 'vitest';
+import { startCodeServer } from './code-server';
+
+export async function startEditor(options: { untrusted?: boolean } = {}) {
+  const editor = await startCodeServer({ vsix: 'firebreak.vsix', ...options });
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor.page.screenshot({ path: `out/failures/${task.name}.png` });
+  });
+  return { ...editor, ...workbench(editor.page) };
+}
 
 /** What a person does and sees in VS Code. */
-export function workbench(page: Page) {
+function workbench(page: Page) {
   /** A menu that opens before the extension has loaded lacks its entries, and does not fill in later. */
   async function openUntilListed(entry: Locator, openMenu: () => Promise<void>) {
     for (let attemptsLeft = 15; ; attemptsLeft--) {

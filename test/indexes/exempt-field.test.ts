@@ -107,6 +107,11 @@ describe('with a query in the workspace', () => {
     ['logs.orderBy(x).get()', 'a field that cannot be worked out'],
     ["db.collection(x).orderBy('at').get()", 'a collection that cannot be worked out'],
     ["require('some-hooks').useQuery(logs.orderBy('at'))", 'cannot be followed'],
+    ['x.reduce((query, filter) => query.where(...filter), logs).get()', 'cannot be followed'],
+    [
+      "[recent(db.collection('other')).get(), x(recent(logs))];\nconst recent = (query) => query.orderBy('at')",
+      'cannot be followed',
+    ],
   ])('is refused for %s', (query, reason) => {
     expect(refusal(withQuery(query, ['logs: uid, at desc']), 'exempt-field')).toContain(reason);
   });
@@ -122,6 +127,21 @@ export function ask(uid) {
       'needs the index',
     );
   });
+});
+
+test('is refused when a helper that takes a field has a caller too far away to follow', () => {
+  const relays = [1, 2, 3].map((n) => [
+    `relay${n}.js`,
+    `import { ask as inner } from './${n > 1 ? `relay${n - 1}` : 'ask'}';\nexport const ask = (field) => inner(field);\nask('uid');`,
+  ]);
+  const far = "import { ask } from './relay3';\nexport const view = { name: 'logs', rows: ask('at') };";
+  const files = {
+    'app.ts': LOG,
+    'ask.js': asking('logs.orderBy(x).get()'),
+    ...Object.fromEntries(relays),
+    'far.js': far,
+  };
+  expect(refusal(files, 'exempt-field')).toContain('far.js');
 });
 
 test('is refused when it would not cure the finding', () => {

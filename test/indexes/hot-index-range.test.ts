@@ -199,6 +199,10 @@ export const e = () => db.doc('stats/all').update({ n: FieldValue.increment(1), 
   for (const row of rows) writer.create(db.collection('e').doc(), { row, at: new Date() }); // => hot-index-range (info)
   await writer.close();
 }`,
+        'c.ts': `${ADMIN}export async function load(rows) {
+  const writer = db.bulkWriter({ throttling: { maxOpsPerSecond: 20_000 } });
+  for (const row of rows) writer.create(db.collection('g').doc(), { row, at: new Date() }); // => hot-index-range
+}`,
         'b.ts': `${ADMIN}export async function load(rows) {
   const writer = db.bulkWriter({ throttling: { maxOpsPerSecond: 400 } });
   for (const row of rows) writer.create(db.collection('f').doc(), { row, at: new Date() });
@@ -249,7 +253,7 @@ export const latest = () => db.collection('posts').where('state', '==', 'new').o
   test('an index entry shows its busiest range, and links its writers and queries', () => {
     const lenses = project().lenses('firestore.indexes.json');
     expect(lenses.map(({ text }) => text)).toEqual([
-      '~17 writes/s on the busiest range of posts, of 500 writes/s · within budget up to 30,000 users (assumed) · 1 writer, 1 query',
+      '~17 writes/s on its busiest range, against 500/s · within budget up to 30,000 users (assumed) · 1 writer, 1 query',
       '~17 writes/s on posts (assumed) · no rising value seen at one end · 1 writer, 0 queries',
       'No writes to unused found · 0 writers, 0 queries',
       'Exempt: no index entries · 1 writer, 0 queries',

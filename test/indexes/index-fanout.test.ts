@@ -19,7 +19,11 @@ export async function save(id, cells, uid, setting, patch) {
   await ref.update({ [\`e.\${uid}\`]: true }); // => index-fanout
   await ref.set({ f: { [Date.now()]: 1 } }, { merge: true }); // => index-fanout
   await ref.update({ g: FieldValue.arrayUnion({ uid, text: setting }) }); // => index-fanout
+  setInterval(() => ref.update({ trail: FieldValue.arrayUnion(setting) }), 5000); // => index-fanout
+  const users = db.collection('users');
+  await ref.set({ everyone: (await users.get()).docs.map((user) => user.id) }); // => index-fanout
 
+  await ref.set({ top: (await users.limit(9).get()).docs.map((user) => user.id) });
   await ref.set({ h: { [uid]: true } });
   await ref.update({ [\`i.\${setting}\`]: true });
   await ref.update({ [\`j.\${uid}\`]: FieldValue.delete() });

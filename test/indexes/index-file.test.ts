@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Engine } from '../../server/src/engine';
 import { check } from '../support/check';
 import { ADMIN, WEB } from '../support/project';
 import { composite, exemption, FIREBASE, indexFile, open } from './support';
@@ -95,6 +96,30 @@ describe('an index file', () => {
       ),
     ).findings();
     expect(found).toMatchObject([{ at: 'firestore.indexes.json:3', severity: 'error' }]);
+  });
+
+  test('that is cut off anywhere gets one error, and its lenses and fixes still answer', () => {
+    const files = indexFile(['logs: at, n'], [exemption('logs', 'n', [{ order: 'ASCENDING' }])]);
+    const { engine, path, findings, lenses } = open({ ...files, 'a.ts': HOT.replace('at:', 'n: 1, at:') });
+    const text = files['firestore.indexes.json'].trim();
+    for (let length = 0; length < text.length; length++) {
+      engine.setText(path('firestore.indexes.json'), text.slice(0, length));
+      expect(
+        findings().filter(({ rule }) => rule === 'index-file'),
+        text.slice(0, length),
+      ).toHaveLength(1);
+      for (const lens of lenses('firestore.indexes.json')) expect(lens.explain().title).toBe(lens.text);
+      expect(engine.fixesAt(path('a.ts'), 4).map(({ fix }) => fix.id)).toContain('exempt-field');
+    }
+  });
+
+  test('above the scanned folder is followed, and not reported on', () => {
+    const { path } = open({
+      'firebase.json': FIREBASE,
+      'firestore.indexes.json': EXEMPT.replace(']}]', ']},]'),
+      'functions/a.ts': HOT,
+    });
+    expect(new Engine(path('functions')).analyze()).toMatchObject({ writes: [{ op: 'add' }], findings: [] });
   });
 
   test('that is broken does not stop the analysis, and what can be read of it holds', () => {

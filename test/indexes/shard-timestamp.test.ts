@@ -56,6 +56,53 @@ test("writes in the author's style, and creates the index file", () => {
   );
 });
 
+test.each([
+  [
+    'compat, in a classic script',
+    'app.html',
+    `<script>
+const parcels = firebase.firestore().collection('parcels');
+// firebreak-rate 1800/s
+function queue() { parcels.add({ at: Date.now() }); }
+parcels.orderBy('at').onSnapshot(() => {});
+</script>`,
+    `parcels.${FILTER}.orderBy('at')`,
+  ],
+  [
+    'AngularFire',
+    'app.ts',
+    `import { AngularFirestore } from '@angular/fire/compat/firestore';
+export class Depot {
+  constructor(private afs: AngularFirestore) {}
+  // firebreak-rate 1800/s
+  queue() { return this.afs.collection('parcels').add({ at: Date.now() }); }
+  all() { return this.afs.collection('parcels', (ref: any) => ref.orderBy('at')).valueChanges(); }
+}`,
+    `ref.${FILTER}.orderBy('at')`,
+  ],
+  [
+    'an optional filter, in CommonJS',
+    'app.cjs',
+    `const { addDoc, collection, getDocs, getFirestore, query, where: filter } = require('firebase/firestore');
+const parcels = collection(getFirestore(), 'parcels');
+// firebreak-rate 1800/s
+exports.queue = () => addDoc(parcels, { at: Date.now() });
+exports.all = (since) => getDocs(query(parcels, ...(since ? [filter('at', '>', since)] : [])));`,
+    `[${FILTER.replace('where', 'filter')}, filter('at', '>', since)]`,
+  ],
+  [
+    'a collection group, with where() to import',
+    'app.js',
+    `import { addDoc, collection, collectionGroup, getDocs, getFirestore, orderBy, query } from 'firebase/firestore/lite';
+// firebreak-rate 1800/s
+export const queue = () => addDoc(collection(getFirestore(), 'parcels'), { at: Date.now() });
+export const all = () => getDocs(query(collectionGroup(getFirestore(), 'parcels'), orderBy('at')));`,
+    "orderBy, query, where } from 'firebase/firestore/lite'",
+  ],
+])('rewrites %s', (_, name, code, expected) => {
+  expect(shardedInTwoSteps({ [name]: code }).second.files[name]).toContain(expected);
+});
+
 test('keeps comments, legacy forms, unknown keys and the TTL', () => {
   const fields = '[{ "fieldPath": "state", "mode": "ASCENDING" }, { "fieldPath": "at", "mode": "ASCENDING" }]';
   const text = `{

@@ -1,7 +1,10 @@
+import { sourcesOf } from '../facts/navigate';
 import type { Collection, QueryTrace } from '../model/indexes/collections';
 import { usersOfField } from '../model/indexes/field-users';
+import { isKnown } from '../model/indexes/queries';
 import type { Model } from '../model/model';
 import { counted } from '../model/rates/factors';
+import type { Clause } from '../model/trace/describe-query';
 import { databasesFor } from '../workspace/firebase-project';
 import { basename, join } from '../workspace/paths';
 import type { Place } from '../workspace/text';
@@ -53,11 +56,7 @@ export function placeText({ file, start }: Place): string {
 
 /** Reads are followed only a few calls away from Firestore, so a helper that takes a field may have unseen callers. */
 function farCallerOf(path: string[], { id, queries }: Collection, { indexes, layout }: Model): string | undefined {
-  const takesField = indexes.queries.some(({ query }) =>
-    query.clauses.some(
-      ({ site }) => site && site.call.args[0]?.kind !== 'literal' && site.call.args[0]?.kind !== 'call',
-    ),
-  );
+  const takesField = indexes.queries.some(({ query }) => query.clauses.some(isGivenByCaller));
   if (!takesField || !path.length) return undefined;
   const seen = new Set(queries.flatMap(({ route }) => route.hops.map(({ facts }) => facts.file.path)));
   const quotes = (text: string, name: string): boolean => [...'\'"`'].some((mark) => text.includes(mark + name + mark));
@@ -65,4 +64,9 @@ function farCallerOf(path: string[], { id, queries }: Collection, { indexes, lay
     const text = seen.has(source) ? '' : (layout.files.read(source)?.text ?? '');
     return quotes(text, id) && quotes(text, path.join('.'));
   });
+}
+
+function isGivenByCaller(clause: Clause): boolean {
+  const key = isKnown(clause) && clause.site?.call.args[0];
+  return !!key && [...sourcesOf([key])].some(({ kind }) => kind === 'parameter');
 }

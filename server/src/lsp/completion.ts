@@ -16,6 +16,7 @@ export async function completions(
     label: text,
     kind: CompletionItemKind.Value,
     detail,
+    labelDetails: { description: detail },
     textEdit: { range: documents.range(replaces), newText: text },
   }));
 }

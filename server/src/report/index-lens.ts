@@ -2,7 +2,7 @@ import { loadOf } from '../model/documents';
 import { queriesOf, writersOf } from '../model/indexes/entry-users';
 import type { IndexEntry } from '../model/indexes/indexes';
 import type { Range } from '../model/indexes/ranges';
-import { counted, rateText } from '../model/rates/factors';
+import { counted } from '../model/rates/factors';
 import { budgetText, loadText } from './wording';
 
 /** The parts of the lens above an entry of an index file. */
@@ -23,10 +23,10 @@ function loadParts(indexEntry: IndexEntry): string[] {
   const { entry, collection, ranges } = indexEntry;
   const [range] = ranges;
   if (range?.rate !== undefined) {
-    const load = `${loadText(range)} on the busiest range of ${collection.id}, of ${rateText(range.budget)}`;
+    const load = `${loadText(range)} on its busiest range, against ${range.budget.toLocaleString('en')}/s`;
     return [load, `${budgetText(range)} (${range.basis})`];
   }
-  if (range) return [`Rate unknown on the busiest range of ${collection.id}`];
+  if (range) return ['Rate unknown on its busiest range'];
   if (entry.kind === 'override' && !entry.indexes.length) return ['Exempt: no index entries'];
   const load = loadOf(
     writersOf(indexEntry).flatMap(({ flows }) => flows),

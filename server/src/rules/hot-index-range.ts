@@ -1,9 +1,10 @@
-import { loadOf, type Load, type Write } from '../model/documents';
+import { certainRateOf, loadOf, type Load, type Write } from '../model/documents';
 import { groupedBy } from '../model/indexes/collections';
 import { indexText, type Inflow, type Range } from '../model/indexes/ranges';
 import type { Model } from '../model/model';
 import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { sitesFrom } from '../model/trace/traces';
+import { isWithin } from '../workspace/paths';
 import { distinctPlaces, type Related, type RuleFinding } from './finding';
 import { culpritsAmong } from './hot-document';
 
@@ -14,12 +15,14 @@ interface Share extends Load {
   inflows: Inflow[];
 }
 
-export function hotIndexRange({ indexes }: Model): RuleFinding[] {
+export function hotIndexRange({ indexes, layout }: Model): RuleFinding[] {
   const shares = indexes.ranges.flatMap(culpritsOf);
   const onWrites = groupedBy(shares, ({ write }) => write.site.call)
     .flatMap((own) => groupedBy(own, ({ range }) => range.collection))
     .map(onWrite);
-  const listed = shares.filter(({ range }) => range.isHot && range.entry);
+  const listed = shares.filter(
+    ({ range }) => range.isHot && range.entry && isWithin(layout.root, range.entry.place.file),
+  );
   return [...onWrites, ...groupedBy(listed, ({ range }) => range.entry).map((own) => onEntry(own, onWrites))];
 }
 
@@ -82,7 +85,9 @@ function wordingOf(shares: Share[], ranges: Range[]): Pick<RuleFinding, 'rule' |
 }
 
 function isCertain({ range, inflows }: Share): boolean {
-  return isOver(range.certainRate, range.budget) && inflows.some(({ rate, basis }) => rate && basis !== 'assumed');
+  return (
+    isOver(certainRateOf(range.inflows), range.budget) && inflows.some(({ rate, basis }) => rate && basis !== 'assumed')
+  );
 }
 
 /** A certain finding quotes the part of the rate that needs no assumption. */

@@ -7,8 +7,8 @@ import type { RuleFinding } from './finding';
 export function indexFanout({ indexes }: Model): RuleFinding[] {
   return indexes.collections.flatMap((collection) =>
     groupedBy(collection.writers, ({ write }) => write.site.call).flatMap((writers): RuleFinding[] => {
-      const all = writers.flatMap(({ flow }) => unusedFanouts(indexes, collection, flow.linked.trace));
-      const fanouts = groupedBy(all, ({ path }) => path.join()).map(([first]) => first!);
+      const traces = writers.map(({ flow }) => flow.linked.trace);
+      const fanouts = unusedFanouts(indexes, collection, traces);
       const { write } = writers[0]!;
       if (!fanouts.length) return [];
       return [
@@ -19,7 +19,7 @@ export function indexFanout({ indexes }: Model): RuleFinding[] {
           message: messageFor(collection, fanouts),
           related: [],
           site: write.site,
-          routes: writers.map(({ flow }) => sitesFrom(flow.linked.trace, 0)),
+          routes: traces.map((trace) => sitesFrom(trace, 0)),
           write,
           indexed: { collection, fields: fanouts.map(({ path }) => path), ranges: [] },
         },

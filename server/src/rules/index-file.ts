@@ -3,7 +3,8 @@ import type { Collection } from '../model/indexes/collections';
 import { breakageOf } from '../model/indexes/queries';
 import type { Model } from '../model/model';
 import { databasesFor, indexFilesOf } from '../workspace/firebase-project';
-import { findingsAt, type RuleFinding } from './finding';
+import { isWithin } from '../workspace/paths';
+import { findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function indexFile({ layout, indexes }: Model): RuleFinding[] {
   const inConfigs = layout.firebase.faults.map(({ place, message, isCertain }): RuleFinding => ({
@@ -23,7 +24,9 @@ export function indexFile({ layout, indexes }: Model): RuleFinding[] {
       message,
       related: earlier ? [{ place: earlier, message: 'The earlier entry' }] : [],
     }));
-  return [...inConfigs, ...inIndexFiles, ...indexes.collections.flatMap((one) => brokenQueries(one, layout))];
+  // A configuration above the scanned folder is followed, but is not its to answer for.
+  const inFiles = [...inConfigs, ...inIndexFiles].filter(({ place }) => isWithin(layout.root, place.file));
+  return [...inFiles, ...indexes.collections.flatMap((one) => brokenQueries(one, layout))];
 }
 
 function brokenQueries(collection: Collection, { firebase }: Model['layout']): RuleFinding[] {
@@ -41,7 +44,10 @@ function brokenQueries(collection: Collection, { firebase }: Model['layout']): R
     return {
       severity: 'error',
       message: `This query on ${collection.id} fails once the index file is deployed, because ${cause}. List that index in an override of ${field}, or change the query.`,
-      related: [{ place: override.place, message: 'The override' }],
+      related: [
+        { place: override.place, message: 'The override' },
+        ...(clause.site ? [relatedAt(clause.site, 'The clause')] : []),
+      ],
     };
   });
 }

@@ -112,7 +112,8 @@ function firestoreSetting(
 ): { file: TextFile; setting: JsonNode | undefined } {
   const treeOf = (file: TextFile): JsonNode | undefined => {
     const { tree, error } = parseJson(file, { allowTrailingComma: false });
-    if (error) faults.push({ ...error, message: `${error.message} A deploy stops here.`, isCertain: true });
+    if (error && (file !== config || file.text.includes('firestore')))
+      faults.push({ ...error, message: `${error.message} A deploy stops here.`, isCertain: true });
     return tree;
   };
   const setting = propertyOf(treeOf(config), 'firestore');

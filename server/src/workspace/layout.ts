@@ -1,7 +1,7 @@
 import { CONFIG_NAME, DEFAULT_CONFIG, parseConfig, type Config } from './config';
 import { isSource } from './file-kinds';
 import type { Files } from './files';
-import { databasesFor, findFirebaseProject, type FirebaseProject } from './firebase-project';
+import { findFirebaseProject, type Database, type FirebaseProject } from './firebase-project';
 import type { FileError } from './json';
 import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
 import { Packages } from './packages';
@@ -54,10 +54,10 @@ export class Layout {
     return this.settingsIn(dirname(path)).config;
   }
 
-  /** Whether the database that a source file means by an ID is of the Enterprise edition. */
-  isEnterprise(path: string, database: string | undefined): boolean {
+  /** The config of a file outranks what firebase.json says of the database that it uses. */
+  isEnterprise(path: string, database: Database | undefined): boolean {
     const { edition } = this.configFor(path);
-    return edition ? edition === 'enterprise' : !!databasesFor(this.firebase, path, database)[0]?.isEnterprise;
+    return edition ? edition === 'enterprise' : !!database?.isEnterprise;
   }
 
   private settingsIn(folder: string): FolderSettings {

@@ -118,7 +118,7 @@ function finish({ indexed, queries, count, editor }: Job, model: Model, changes:
       ...unsearchedNotes(model),
     ],
     steps: [
-      { text: 'Run the backfill once more, and see that it finds no document to change.' },
+      { text: `Make sure that every document has a "${SHARD}": a second run of the backfill must change none.` },
       { text: 'Deploy the queries, and not yet the index file.' },
       {
         text: `Wait until the last old client is gone. ${editor.deployText()} When asked, delete the old indexes: the range stays hot until they go.`,

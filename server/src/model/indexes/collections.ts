@@ -2,6 +2,8 @@ import { append } from '../../facts/builder';
 import { indexFactsOf, type Composite, type Override, type SingleIndex } from '../../facts/index-facts';
 import { databasesFor, DEFAULT_DATABASE, type Database } from '../../workspace/firebase-project';
 import type { Layout } from '../../workspace/layout';
+import { memoized } from '../../workspace/memo';
+import type { TextFile } from '../../workspace/text';
 import type { Write } from '../documents';
 import type { Flow } from '../rates/flows';
 import type { Query } from '../trace/describe-query';
@@ -40,8 +42,7 @@ export function collectionsOf(layout: Layout, writes: Write[], queries: QueryTra
   const named = (database: Database, id: string, file: string): Collection => {
     const key = keyOf(database, id);
     if (!collections.has(key)) {
-      const { edition } = layout.configFor(file);
-      const isEnterprise = edition ? edition === 'enterprise' : database.isEnterprise;
+      const isEnterprise = layout.isEnterprise(file, database);
       const sharing = layout.firebase.databases.filter(
         ({ indexFile }) => indexFile && indexFile === database.indexFile,
       );
@@ -69,12 +70,17 @@ export function collectionsOf(layout: Layout, writes: Write[], queries: QueryTra
   }
 
   const listed = new Set(collections.keys());
+  const find = ({ path: file }: TextFile, id: string, databaseId = DEFAULT_DATABASE): Collection => {
+    const likely = databasesFor(layout.firebase, file, databaseId);
+    const unconfigured = { id: databaseId, folder: layout.root, isEnterprise: false };
+    return named(likely.find((one) => listed.has(keyOf(one, id))) ?? likely[0] ?? unconfigured, id, file);
+  };
+  const foundIn = memoized((): Map<string, Collection> => new Map());
   const usedAt = ({ facts: { file } }: Site, path: Path): Collection | undefined => {
     const id = collectionId(path);
     if (id === undefined) return undefined;
-    const likely = databasesFor(layout.firebase, file.path, path.database);
-    const unconfigured = { id: path.database ?? DEFAULT_DATABASE, folder: layout.root, isEnterprise: false };
-    return named(likely.find((one) => listed.has(keyOf(one, id))) ?? likely[0] ?? unconfigured, id, file.path);
+    const [found, key] = [foundIn(file), `${path.database}/${id}`];
+    return found.get(key) ?? found.set(key, find(file, id, path.database)).get(key);
   };
   for (const write of writes.filter(({ isEcho }) => !isEcho))
     for (const flow of write.flows) usedAt(write.site, flow.linked.trace.path)?.writers.push({ write, flow });

@@ -1,3 +1,4 @@
+import { memoized } from '../../workspace/memo';
 import type { Write } from '../documents';
 import type { WriteTrace } from '../trace/traces';
 import { groupedBy, overrideFor, startsWith, type QueryTrace } from './collections';
@@ -6,7 +7,7 @@ import { mayServe, mayUse } from './queries';
 import { mayHold } from './spread';
 
 /** The writes that may change an entry's fields, the busiest first. */
-export function writersOf({ entry, collection }: IndexEntry): Write[] {
+export const writersOf = memoized(({ entry, collection }: IndexEntry): Write[] => {
   const paths = entry.kind === 'index' ? entry.fields.map(({ path }) => path) : [entry.path];
   const touches = (trace: WriteTrace): boolean => {
     const { op, payload } = trace;
@@ -16,7 +17,7 @@ export function writersOf({ entry, collection }: IndexEntry): Write[] {
   };
   const writes = collection.writers.flatMap(({ write, flow }) => (touches(flow.linked.trace) ? [write] : []));
   return [...new Set(writes)].sort((a, b) => (b.total.rate ?? -1) - (a.total.rate ?? -1));
-}
+});
 
 /** One for each call that reads. */
 export function queriesOf({ entry, collection }: IndexEntry): QueryTrace[] {

@@ -1,7 +1,9 @@
+import { memoized } from '../../workspace/memo';
 import type { Field, WriteTrace } from '../trace/traces';
 import { singleIndexesOf, startsWith, type Collection } from './collections';
 import { usersOfField } from './field-users';
 import type { Indexes } from './indexes';
+import { fieldsByName } from './spread';
 
 /** A part of a document that makes index entries without bound. Its path is empty for the whole document. */
 export interface Fanout {
@@ -12,25 +14,35 @@ export interface Fanout {
 /** From this many indexed fields, a write spends most of its time on index entries. */
 export const WIDE_DOCUMENT = 100;
 
-/** The fan-outs of a write that no query is seen to use, and no entry of the index file asks for. */
-export function unusedFanouts(indexes: Indexes, collection: Collection, trace: WriteTrace): Fanout[] {
-  if (trace.route.entry.pace.kind === 'script') return [];
-  const indexed = trace.payload.fields.filter(({ path }) => singleIndexesOf(collection, path).length);
-  const isWide =
-    indexed.length >= WIDE_DOCUMENT && new Set(indexed.map(({ path }) => path.join())).size >= WIDE_DOCUMENT;
-  const open = new Map(indexed.flatMap((field) => fanoutOf(field, trace) ?? []).map((one) => [one.path.join(), one]));
-  const unused = [...open.values()].filter(({ path }) => isUnused(indexes, collection, path));
-  const isChosen = collection.overrides.some(({ path }) => !path.length);
-  return isWide && !isChosen ? [{ path: [], shape: 'wide document' }] : unused;
+/** The fan-outs of some writes that no query is seen to use, and no entry of the index file asks for. */
+export function unusedFanouts(indexes: Indexes, collection: Collection, traces: WriteTrace[]): Fanout[] {
+  const isIndexed = ({ path }: { path: string[] }): boolean => singleIndexesOf(collection, path).length > 0;
+  const serving = traces.filter(({ route }) => route.entry.pace.kind !== 'script');
+  const isWide = (trace: WriteTrace): boolean =>
+    trace.payload.fields.length >= WIDE_DOCUMENT &&
+    [...fieldsByName(trace).values()].filter(isIndexed).length >= WIDE_DOCUMENT;
+  const hasWildcard = collection.overrides.some(({ path }) => !path.length);
+  if (!hasWildcard && serving.some(isWide)) return [{ path: [], shape: 'wide document' }];
+
+  const open = new Map(serving.flatMap(openPartsOf).map((fanout) => [fanout.path.join(), fanout]));
+  return [...open.values()].filter((fanout) => isIndexed(fanout) && isUnused(indexes, collection, fanout.path));
 }
 
-function fanoutOf({ path, traits, openKey, transform }: Field, { op, payload }: WriteTrace): Fanout | undefined {
+const openPartsOf = memoized((trace: WriteTrace): Fanout[] =>
+  trace.payload.fields.flatMap((field) => fanoutOf(field, trace) ?? []),
+);
+
+function fanoutOf(field: Field, { op, payload, route }: WriteTrace): Fanout | undefined {
+  const { path, traits, openKey, transform, carriesActor } = field;
   const keyAt = path.findIndex((part) => part.includes('{}'));
+  if (keyAt < 0) {
+    const isPeriodic = ['timer', 'schedule'].includes(route.entry.pace.kind);
+    const growsWithTime = transform === 'arrayUnion' && isPeriodic && !carriesActor;
+    return traits.isOpenEnded || growsWithTime ? { path, shape: traits.shape === 'map' ? 'map' : 'array' } : undefined;
+  }
   const pilesUp = (op === 'update' || payload.merges) && transform !== 'delete';
   const hasOpenKeys = openKey === 'item' || (openKey === 'id' && pilesUp);
-  if (keyAt >= 0)
-    return hasOpenKeys && (keyAt > 0 || path[0] === '{}') ? { path: path.slice(0, keyAt), shape: 'map' } : undefined;
-  return traits.isOpenEnded ? { path, shape: traits.shape === 'array' ? 'array' : 'map' } : undefined;
+  return hasOpenKeys && (keyAt > 0 || path[0] === '{}') ? { path: path.slice(0, keyAt), shape: 'map' } : undefined;
 }
 
 function isUnused(indexes: Indexes, collection: Collection, path: string[]): boolean {

@@ -43,7 +43,7 @@ interface Input {
 export function buildIndexes({ layout, files, writes, reads, commits }: Input): Indexes {
   const queries = reads.filter((read): read is QueryTrace => !!read.query && read.mode !== 'trigger');
   const collections = collectionsOf(layout, writes, queries);
-  const isBulk = bulkTest(commits);
+  const isBulk = bulkTest(commits, layout);
   const ranges = collections.flatMap((collection) => rangesOf(collection, isBulk)).sort(busiestFirst);
 
   const byFlow = new Map<Flow, Range[]>();
@@ -72,17 +72,19 @@ export function buildIndexes({ layout, files, writes, reads, commits }: Input): 
 }
 
 /** A BulkWriter paces itself, but only for a few minutes does it stay as low as an index range's budget. */
-function bulkTest(commits: CommitTrace[]): (trace: WriteTrace) => boolean {
+function bulkTest(commits: CommitTrace[], layout: Layout): (trace: WriteTrace) => boolean {
   const startOf = ({ route }: CommitTrace | WriteTrace): string => placeKey(route.entry.place);
   const bursting = new Set(commits.filter(isUnbounded).map(startOf));
   return (trace) => {
     // A plain update in a loop is, as a rule, a clean-up that touches few of the documents.
     if (!trace.isInLoop || !trace.through) return trace.op !== 'update' && isUnbounded(trace);
     if (trace.through === 'batch') return bursting.has(startOf(trace));
-    return trace.through === 'bulk' && !trace.route.hops.some(({ facts }) => capsBulkWriter(facts));
+    return trace.through === 'bulk' && !trace.route.hops.some(({ facts }) => capsBulkWriter(facts, layout));
   };
 }
 
-function capsBulkWriter({ file }: FileFacts): boolean {
-  return file.text.includes('maxOpsPerSecond');
+/** A cap that is not written as a number is taken to be low enough. */
+function capsBulkWriter({ file }: FileFacts, layout: Layout): boolean {
+  const cap = /\bmaxOpsPerSecond\b(?:\s*:\s*(\d[\d_]*))?/.exec(file.text);
+  return !!cap && Number(cap[1]?.replaceAll('_', '') ?? 0) <= layout.configFor(file.path).budgets.indexRange;
 }

@@ -1,6 +1,6 @@
 import type { Composite, Override, Scope } from '../../facts/index-facts';
 import { memoized } from '../../workspace/memo';
-import { breakEvenOf, certainRateOf, loadOf, type Load } from '../documents';
+import { breakEvenOf, loadOf, type Load } from '../documents';
 import { isOver, product, weakest } from '../rates/factors';
 import type { Flow } from '../rates/flows';
 import { collectionText, pathKey } from '../trace/paths';
@@ -20,7 +20,6 @@ export interface Range extends Load {
   inflows: Inflow[];
   budget: number;
   isHot: boolean;
-  certainRate: number;
   breakEvenUsers: number | undefined;
 }
 
@@ -120,13 +119,14 @@ function rangeOf(collection: Collection, { field, entry, scope }: Hit, inflows: 
   inflows.sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
   const { config, linked } = inflows[0]!;
   const budget = config.budgets.indexRange;
+  const load = loadOf(inflows);
   // By default every user is taken to use every control at once, which no real sum of them comes near.
   const isOrdinary = !config.placeOf('traffic', 'activeUsers');
   const counting = isOrdinary
     ? inflows.filter(({ runs }) => runs.factors.every(({ basis }) => basis !== 'assumed'))
     : inflows;
   return {
-    ...loadOf(inflows),
+    ...load,
     collection,
     field,
     entry,
@@ -134,8 +134,7 @@ function rangeOf(collection: Collection, { field, entry, scope }: Hit, inflows: 
     path: linked.trace.path,
     inflows,
     budget,
-    isHot: isOver(loadOf(counting).rate, budget),
-    certainRate: certainRateOf(inflows),
+    isHot: isOver(load.rate, budget) && isOver(loadOf(counting).rate, budget),
     breakEvenUsers: breakEvenOf(inflows, budget),
   };
 }

@@ -20,23 +20,54 @@ const WRITTEN_CLAUSE = /\b(?:where|orderBy|sum|average)\s*\(\s*(['"`])([^'"`\n$]
 export function strayClauses(layout: Layout, files: FileFacts[], queries: QueryTrace[]): StrayClause[] {
   const traced = new Set(queries.flatMap(({ query }) => query.clauses.map(({ site }) => site?.call)));
   const analysed = new Map(files.map((facts) => [facts.file.path, facts]));
-  return layout.sources.flatMap((path) => {
+  const untraced = layout.sources.flatMap((path) => {
     const facts = analysed.get(path);
     if (facts) return clauseCalls(facts).flatMap(({ call, ...clause }) => (traced.has(call) ? [] : [clause]));
     const file = layout.files.read(path);
     return file ? clausesInText(file) : [];
   });
+  return [...untraced, ...untracedBuilds(files, queries)];
 }
 
 export function isOnField({ field }: StrayClause, path: string[]): boolean {
   return !!field && startsWith(field, path);
 }
 
+/** A function that returns a query or its clauses may have been followed from only some of its calls. */
+function untracedBuilds(files: FileFacts[], queries: QueryTrace[]): StrayClause[] {
+  const built = queries.flatMap(({ query, route }) =>
+    query.clauses.filter(
+      ({ site, caller }) =>
+        caller?.name && caller.name === site!.call.owner.name && !route.hops.some(({ fn }) => fn === site!.call.owner),
+    ),
+  );
+  const followed = new Set(built.map(({ caller }) => caller));
+  const builders = new Map<string | undefined, Set<Call>>();
+  for (const { site, caller } of built)
+    builders.set(caller!.name, (builders.get(caller!.name) ?? new Set()).add(site!.call));
+  return files.flatMap(({ calls, file }) =>
+    calls
+      .filter((call) => builders.has(call.name) && !followed.has(call))
+      .flatMap((call) =>
+        [...builders.get(call.name)!].map((clause) => ({
+          place: file.place(call.nameSpan),
+          field: writtenField(clause),
+        })),
+      ),
+  );
+}
+
+function writtenField({ args: [first] }: Call): string[] | undefined {
+  const key = first && throughNames(first);
+  return key?.kind === 'literal' ? String(key.value).split('.') : undefined;
+}
+
 const clauseCalls = memoized(({ calls, file }: FileFacts): (StrayClause & { call: Call })[] =>
   calls.flatMap((call) => {
     const key = CLAUSE_NAMES.has(call.name ?? '') && call.args[0] && throughNames(call.args[0]);
-    if (!key || key.kind === 'object' || key.kind === 'function' || key.kind === 'call') return [];
-    const field = key.kind === 'literal' ? String(key.value).split('.') : undefined;
+    if (!key || key.kind === 'object' || key.kind === 'function') return [];
+    if (key.kind === 'call' && key.name === 'documentId') return [];
+    const field = writtenField(call);
     return field || mayBeFirestores(call, file) ? [{ call, field, place: file.place(call.nameSpan) }] : [];
   }),
 );
@@ -46,7 +77,8 @@ function mayBeFirestores({ callee, name, args }: Call, file: TextFile): boolean 
   const source = throughNames(callee);
   const holder = source.kind === 'member' ? throughNames(source.object) : undefined;
   if (holder?.kind === 'module') return !!sdkOfModule(holder.specifier, 'functions');
-  const hasShape = name === 'where' ? args.length === 3 : name === 'orderBy';
+  const isSpread = args.some((arg) => arg.kind === 'operation' && arg.operator === '...');
+  const hasShape = name === 'where' ? args.length === 3 || isSpread : name === 'orderBy';
   return !!holder && hasShape && FIRESTORE_TEXT.test(file.text);
 }
 

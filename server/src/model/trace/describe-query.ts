@@ -45,6 +45,8 @@ export interface Clause {
   isNested?: boolean;
   /** The `where` or `orderBy` call itself. */
   site?: Site;
+  /** The call of the function that holds it. */
+  caller?: Call;
 }
 
 export const DOCUMENT_ID = '__name__';
@@ -125,7 +127,8 @@ function isDescending(direction: Value): boolean | undefined {
 function onFields({ at }: Constraint, key: Value, use: Pick<Clause, 'kind'> & Partial<Clause>): Clause[] {
   const options = optionsOf(key);
   const isOptional = options.length > 1 || !at || !isAlwaysApplied(at.call);
-  return options.map((one) => ({ alternatives: 1, ...use, field: fieldOf(one), isOptional, site: at && siteOf(at) }));
+  const origin = at && { site: siteOf(at), caller: at.frame.caller?.call };
+  return options.map((one) => ({ alternatives: 1, ...use, ...origin, field: fieldOf(one), isOptional }));
 }
 
 function fieldOf(key: Value): string[] {

@@ -23,6 +23,7 @@ export interface FieldTraits {
 /** `item`: one key for each item of a list. `id`: one ID or time with each write. */
 export type OpenKey = 'item' | 'id';
 
+const MAX_DEPTH = 12;
 const TESTS = new Set(['!', '==', '===', '!=', '!==', '<', '<=', '>', '>=']);
 /** A larger random number is an ID. */
 const MAX_SHARDS = 10_000;
@@ -34,7 +35,7 @@ export function traitsOf(value: Value): FieldTraits {
     rises: risesAcrossDocuments(value),
     spread: spreadOf(value),
     shape: isKeyedByData ? 'map' : options.some(isArray) ? 'array' : 'scalar',
-    isOpenEnded: isKeyedByData || options.some(appendsRecord),
+    isOpenEnded: isKeyedByData || options.some((one) => appendsRecord(one) || holdsWholeQuery(one)),
   };
 }
 
@@ -107,6 +108,11 @@ function appendsRecord(value: Value): boolean {
   return added.some((one) => one.kind === 'object' || risingOf(one) === 'clock');
 }
 
+function holdsWholeQuery(value: Value): boolean {
+  const source = value.kind === 'list' ? originOfList(value) : undefined;
+  return source?.kind === 'results' && source.query.segments.length === 1 && !source.query.constraints.length;
+}
+
 /** A map with a key for each item of a list of any length. A cleaned copy of another object is not one. */
 function isMapOfItems(value: Value): boolean {
   if (value.kind !== 'opaque' || value.origin.from !== 'call') return false;
@@ -120,15 +126,19 @@ function isMapOfItems(value: Value): boolean {
 }
 
 function isOfAnyLength(list: Value): boolean {
-  const source = sourceOfList(list);
-  if (source) return isOfAnyLength(source);
-  if (list.kind !== 'opaque') return list.kind === 'results';
+  const source = originOfList(list);
+  if (source.kind === 'results') return !source.query.constraints.some(({ name }) => name.startsWith('limit'));
   // A list from a document fits in one.
-  return !['operation', 'stored'].includes(list.origin.from) && !/^(keys|entries|toPairs|values)$/.test(list.name);
+  return (
+    source.kind === 'opaque' &&
+    !['operation', 'stored'].includes(source.origin.from) &&
+    !/^(keys|entries|toPairs|values)$/.test(source.name)
+  );
 }
 
-function sourceOfList(list: Value): Value | undefined {
-  if (list.kind === 'list') return list.from?.[0];
+/** What a list was mapped, filtered or sorted from. */
+function originOfList(list: Value, depth = 0): Value {
   const isMethod = list.kind === 'opaque' && names.SAME_ITEMS_METHODS.has(list.name) && list.origin.from === 'call';
-  return isMethod ? inputsOf(inputsOf(list)[0]!)[0] : undefined;
+  const source = list.kind === 'list' ? list.from?.[0] : isMethod ? inputsOf(inputsOf(list)[0]!)[0] : undefined;
+  return source && depth < MAX_DEPTH ? originOfList(source, depth + 1) : list;
 }

@@ -1,4 +1,5 @@
 import { append } from '../../facts/builder';
+import { databasesFor } from '../../workspace/firebase-project';
 import type { Layout } from '../../workspace/layout';
 import { comparePlaces, type Place } from '../../workspace/text';
 import type { Write } from '../documents';
@@ -45,7 +46,8 @@ export function groupTransactions(
     const { site, sdk, verdict } = own[0]!;
     const itsWrites = (writesIn.get(key) ?? []).sort((a, b) => (b.document?.rate ?? -1) - (a.document?.rate ?? -1));
     const itsReads = [...new Map(readsIn.get(key)?.map((read) => [siteKey(read.site), read])).values()];
-    const edition = layout.isEnterprise(site.facts.file.path, itsWrites[0]?.path.database) ? 'enterprise' : 'standard';
+    const [database] = databasesFor(layout.firebase, site.facts.file.path, itsWrites[0]?.path.database);
+    const edition = layout.isEnterprise(site.facts.file.path, database) ? 'enterprise' : 'standard';
     const rate = itsWrites[0]?.document?.rate;
     return {
       site,
