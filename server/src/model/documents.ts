@@ -98,6 +98,15 @@ export function breakEvenOf(flows: Flow[], budget: number): number | undefined {
   return perUser ? Math.max(0, Math.ceil(rounded((budget - fixed) / perUser))) : undefined;
 }
 
+/** One person cannot press all of an app's buttons at once, however many of them write that person's document. */
+export function likelyRateOf(flows: Flow[]): number {
+  const isOwnPace = (flow: Flow): boolean => flow.sharing.kind === 'single' && flow.basis === 'assumed';
+  return (
+    sumOnce(flows, (flow) => (isOwnPace(flow) ? 0 : flow.rate)) +
+    Math.max(0, ...flows.filter(isOwnPace).map((flow) => flow.rate ?? 0))
+  );
+}
+
 function writeOf(site: Site, flows: Flow[], isEcho: boolean): Write {
   flows.sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
   const {
@@ -137,15 +146,10 @@ function documentOf(writes: Write[]): Document {
   const flows = writes.flatMap((write) => write.flows).filter((flow) => flow.sharing.kind !== 'fresh');
   const busiest = writes.reduce((a, b) => ((b.rate ?? 0) > (a.rate ?? 0) ? b : a));
   const budget = busiest.flows[0]!.config.budgets.document;
-  // One person cannot press all of an app's buttons at once, however many of them write that person's document.
-  const isOwnPace = (flow: Flow): boolean => flow.sharing.kind === 'single' && flow.basis === 'assumed';
-  const likelyRate =
-    sumOnce(flows, (flow) => (isOwnPace(flow) ? 0 : flow.rate)) +
-    Math.max(0, ...flows.filter(isOwnPace).map((flow) => flow.rate ?? 0));
   const load = loadOf(flows);
   return {
     ...load,
-    isHot: isOver(load.rate, budget) && isOver(likelyRate, budget),
+    isHot: isOver(load.rate, budget) && isOver(likelyRateOf(flows), budget),
     path: busiest.path,
     writes,
     budget,

@@ -101,7 +101,7 @@ export const USER_LOOKUPS = words('getUser getUserByEmail getUserByPhoneNumber c
 export const SENT_PARTS = words('data body params query');
 export const USER_ID_FIELDS = words('uid userId user_id sub id email');
 export const ACTOR_NAME =
-  /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$/i;
+  /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$|^(player|participant)_?id$/i;
 export const ACTOR_OBJECT_NAME =
   /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user(Info|Data)?$|^me$|^my(Info|Profile|Account)$/i;
 /** Things that hold their author's ID, which is not the reader's. */
@@ -109,7 +109,8 @@ export const CONTENT_NAME =
   /post|comment|reply|message|item|doc|story|tweet|video|photo|review|article|product|order|room|event|entry|row|record/i;
 /** A document's own record of its edits, which says nothing of who else writes it. */
 export const HISTORY_COLLECTION = /histor|audit|updates|changes|revisions|versions|logs?$/i;
-export const OWNER_FIELD = /^_?(owner|creator|author)|created_?by/i;
+/** Ownership and audit stamps, which every document has whoever else writes it. */
+export const OWNER_FIELD = /^_?(owner|creator|author)|(created|updated|modified)_?by/i;
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
 /** Objects that only carry a value in from outside, and say nothing of whose it is. */

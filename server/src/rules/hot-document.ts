@@ -1,4 +1,4 @@
-import { loadOf, type Document, type Load, type Write } from '../model/documents';
+import { likelyRateOf, loadOf, type Document, type Load, type Write } from '../model/documents';
 import type { Model } from '../model/model';
 import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { pathText } from '../model/trace/paths';
