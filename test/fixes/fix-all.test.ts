@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Engine } from '../../server/src/engine';
-import { applied } from '../support/fix';
+import { adminFunction, applied } from '../support/fix';
 import { folderWith, scan } from '../support/project';
 import { typeErrors } from '../support/type-check';
 
@@ -35,4 +35,18 @@ test('keeps to one file on request', () => {
   expect(new Engine(root).fixAll(path('b.ts'))!.plan().edits).toMatchObject([
     { file: { path: expect.stringMatching(/b\.ts$/) } },
   ]);
+});
+
+test('does not route a write and a later read together, which would throw', () => {
+  const before = {
+    'app.ts': adminFunction(
+      "await db.runTransaction(async (tx) => {\n  await ref.set({ n });\n  if ((await db.doc('flags/a').get()).exists) tx.delete(db.doc('flags/a'));\n});",
+    ),
+  };
+  const engine = new Engine(folderWith(before).root);
+  const plan = engine.fixAll()!.plan();
+  const files = applied(before, plan, engine.root);
+  expect(plan.notes.at(-1)).toMatch('1 more rewrite');
+  expect(scan(files).findings.map(({ rule }) => rule)).not.toContain('transaction-read-after-write');
+  expect(new Engine(folderWith(files).root).fixAll()).toBeUndefined();
 });

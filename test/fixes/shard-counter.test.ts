@@ -64,6 +64,12 @@ describe('increments and readers', () => {
     expect(`${title} ${text}`).toContain(expected);
   });
 
+  test('a comparison that only picks a word is no decision', () => {
+    expect(fix(serverApp("return (await post(id).get()).get('views') > 1 ? 'views' : 'view';")).title).toBe(
+      'Shard across 4',
+    );
+  });
+
   test('a document that is only being initialised is no reset', () => {
     const initialise =
       "if (!(await post(id).get()).exists) await post(id).set({ views: 0 });\nawait db.collection('posts').add({ views: 0 });";
@@ -196,6 +202,12 @@ describe('the roll-up', () => {
     const { title, note } = fix(serverApp(reader));
     expect([title, note]).toEqual(['Shard across 4, with a roll-up', expect.stringContaining(cause)]);
     expect(findFix(serverApp(reader), 'shard-counter', 'roll-up').fix).toBeUndefined();
+  });
+
+  test('comes with a delete trigger that reads the count', () => {
+    const trigger = `import { onDocumentDeleted } from 'firebase-functions/v2/firestore';
+export const watch = onDocumentDeleted('posts/{id}', (event) => console.log(event.data.get('views')));`;
+    expect(fix({ 'app.ts': serverApp(), 'trigger.ts': trigger }).note).toMatch('because trigger.ts:2');
   });
 
   test('comes with a component whose markup may show the document', () => {

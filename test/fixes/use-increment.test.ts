@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { adminFunction, bodyOf, fixed, indented, refusal, webFunction } from '../support/fix';
+import { ADMIN } from '../support/project';
 
 const READ = 'const snap = await tx.get(ref);';
 const ADD = "tx.update(ref, { likes: snap.get('likes') + 1 });";
@@ -218,6 +219,15 @@ await db.runTransaction(async (tx) => {
       expect(text).toContain('.update(other, { likes: FieldValue.increment(1) })');
     },
   );
+
+  test('an arrow function gets a body for what the callback declared', () => {
+    const callback = `async (tx) => {\n    const ref = db.doc('posts/' + id);\n    ${READ}\n    ${ADD}\n    return Promise.resolve('ok');\n  }`;
+    expect(fix(`${ADMIN}export const like = (id: string) =>\n  db.runTransaction(${callback});\n`).text)
+      .toContain(`(id: string) => {
+  const ref = db.doc('posts/' + id);
+  return ref.update({ likes: FieldValue.increment(1) }).then(() => 'ok');
+};`);
+  });
 
   test('an amount from another file', () => {
     const app = `import { POINTS } from './points';\n${server("tx.update(ref, { likes: snap.get('likes') + POINTS.like });")}`;

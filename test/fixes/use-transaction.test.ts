@@ -82,6 +82,17 @@ console.log(id);`);
     expect(after(webFunction(body, 'getDoc, updateDoc'))).toMatch(/^return runTransaction[^]*\n {2}transaction.update/);
   });
 
+  test('takes along the write that creates the document, and the variable that holds the default', () => {
+    const body = `let old = 1;\n${READ}\nif (snap.exists) old = snap.get('n');\nelse await ref.create({});\nawait ref.update({ n: old * 2 });`;
+    expect(after(adminFunction(body))).toBe(`await db.runTransaction(async (transaction) => {
+  let old = 1;
+  const snap = await transaction.get(ref);
+  if (snap.exists) old = snap.get('n');
+  else transaction.create(ref, {});
+  transaction.update(ref, { n: old * 2 });
+});`);
+  });
+
   test('may read inside the write', () => {
     expect(after(adminFunction("await ref.update({ log: [...(await ref.get()).get('log'), n] });"))).toContain(
       "transaction.update(ref, { log: [...(await transaction.get(ref)).get('log'), n] });",
@@ -93,6 +104,7 @@ console.log(id);`);
     [`${READ}\nn++;\n${DOUBLE}`, 'a retry would repeat'],
     [`${READ}\n${DOUBLE}\nconsole.log(snap.id);`, 'uses a value from between'],
     [`${READ}\nif (!snap.exists) return;\n${DOUBLE}\nconsole.log(id);`, 'goes on after them'],
+    [`${READ}\ntry {\n  ${DOUBLE}\n} catch {}`, 'around the write'],
     [`${READ}\n${DOUBLE.replace('await ', '')}`, 'must each be awaited'],
     [`${READ}\n${DOUBLE.replace('*', '+')}`, 'use-increment does the same'],
   ])('refuses %s', (body, reason) => {

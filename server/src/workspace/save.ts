@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from './paths';
 
 export interface FileUpdate {
@@ -18,12 +18,12 @@ export function saveAll(updates: FileUpdate[]): void {
     for (const { path, original, after } of prepared) {
       if (original === undefined) {
         const madeFolder = mkdirSync(dirname(path), { recursive: true });
-        writeFileSync(path, after, { flag: 'wx' });
-        undo.push(() => rmSync(madeFolder ?? path, { recursive: true }));
-      } else {
-        writeFileSync(path, original.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + after : after);
-        undo.push(() => writeFileSync(path, original));
-      }
+        if (madeFolder) undo.push(() => rmSync(madeFolder, { recursive: true }));
+        writeFileSync(path, '', { flag: 'wx' });
+        undo.push(() => rmSync(path));
+      } else undo.push(() => writeFileSync(path, original));
+      // Its undoing is listed first, since a full disk can leave half a file.
+      writeFileSync(path, original?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + after : after);
     }
   } catch (error) {
     for (const step of undo.reverse()) step();
@@ -33,6 +33,7 @@ export function saveAll(updates: FileUpdate[]): void {
 
 function currentText({ path, before }: FileUpdate): string | undefined {
   if (before === undefined) return undefined;
+  accessSync(path, constants.W_OK);
   const bytes = readFileSync(path);
   const text = [before, BYTE_ORDER_MARK + before].find((candidate) => bytes.equals(Buffer.from(candidate)));
   if (text === undefined) throw new Error(`${path} is not saved as UTF-8, or changed while the fix was worked out.`);

@@ -67,6 +67,9 @@ export class JsonEditor {
   private addTo(container: Node, item: (indent: string) => string): void {
     const last = container.children?.at(-1);
     const outer = this.indentOf(container);
+    const isOneLine = last && !this.current.slice(spanOfNode(container)).includes('\n') && !item('').includes('\n');
+    if (isOneLine)
+      return this.change([{ start: spanOfNode(last).end, end: spanOfNode(last).end, text: `, ${item('')}` }]);
     const indent = last && this.indentOf(last) !== outer ? this.indentOf(last) : outer + this.indent;
     const end = spanOfNode(container).end - 1;
     const start = this.text.slice(0, end).trimEnd().length;

@@ -21,11 +21,19 @@ export function styleOf({ file, body, modules, exports }: FileFacts): Style {
   return {
     quote: count(/(?:[(,]|from)\s*"/g) > count(/(?:[(,]|from)\s*'/g) ? '"' : "'",
     semicolon: statements.some((step) => text[step.end - 1] === ';') || /;\s*$/m.test(text) ? ';' : '',
-    indent: /[{(]\r?\n(?:\r?\n)*(\t| +)\S/.exec(text.slice(Math.max(0, text.search(/^\S.*[{(]\r?$/m))))?.[1] ?? '  ',
+    indent: indentStepOf(text),
     newline: /\r\n/.test(text) ? '\r\n' : '\n',
     isTyped: isTypeScript(file),
     modules: isEsm ? 'esm' : modules.length || exports.size ? 'commonjs' : 'script',
   };
+}
+
+/** What the line after an opening bracket most often adds to the indentation. */
+function indentStepOf(text: string): string {
+  const counts = new Map([['  ', 0]]);
+  for (const [, , step] of text.matchAll(/^([ \t]*)\S.*[{(]\r?\n(?=\1([ \t]+)\S)/gm))
+    counts.set(step!, (counts.get(step!) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]![0];
 }
 
 export function quoted(value: string | number, { quote }: Style): string {

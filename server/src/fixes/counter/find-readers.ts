@@ -1,4 +1,4 @@
-import { contains } from '../../facts/navigate';
+import { contains, isLiteral } from '../../facts/navigate';
 import type { FileFacts, Term } from '../../facts/terms';
 import { usesOf, type Use } from '../../model/document-uses';
 import type { Model } from '../../model/model';
@@ -27,30 +27,33 @@ const COMPARISONS = new Set(['<', '<=', '>', '>=']);
 export function findReaders(counter: Counter, model: Model, createsParent: boolean): Readers {
   const direct = new Map<Term, Reader>();
   const parentOnly = new Set<string>();
-  for (const trace of model.reads) {
-    const { site, path, query, mode, on } = trace;
-    if (!mayOverlap(path, counter.path)) continue;
-    if (query?.fields.some((field) => mayHold(field.split('.'), counter)))
-      parentOnly.add(`the query at ${at(site)} may filter, order or sum by it`);
-    const seesChanges = mode !== 'trigger' || !!on?.includes('update');
-    const uses = seesChanges ? usesOf(trace) : [];
-    for (const use of seesChanges ? usesOf(trace, { throughCallers: true }) : [])
-      if (mayRead(use, counter)) checkCanBeLate(use, trace, counter, model);
-    const own: Reader[] = [];
-    for (const use of uses.filter((one) => mayRead(one, counter))) {
-      const reader = whyParentOnly(use, trace, counter, model) ?? directReader(use, trace, counter);
-      if (typeof reader === 'string') parentOnly.add(reader);
-      else own.push(reader);
-    }
+  for (const trace of model.reads.filter((read) => mayOverlap(read.path, counter.path))) {
+    const found = readersAt(trace, counter, model);
+    const own = found.filter((reader) => typeof reader !== 'string');
     for (const reader of own) direct.set(reader.term, reader);
-
-    if (hasMarkup(site.facts.file) && mode !== 'aggregate') parentOnly.add(`the markup around ${at(site)} may show it`);
-    if (createsParent && (query || mode !== 'get' || uses.some((use) => needsParent(use, own))))
-      parentOnly.add(`${at(site)} relies on an increment to create the document`);
+    for (const cause of found) if (typeof cause === 'string') parentOnly.add(cause);
+    if (createsParent && (trace.query || trace.mode !== 'get' || usesOf(trace).some((use) => needsParent(use, own))))
+      parentOnly.add(`${at(trace.site)} relies on an increment to create the document`);
   }
   if (!direct.size && !parentOnly.size)
     parentOnly.add('nothing in this workspace reads it, so another app probably does');
   return { direct: [...direct.values()], parentOnly: [...parentOnly] };
+}
+
+/** A string stands for a reader that sees only the parent's field, and says why. */
+function readersAt(trace: ReadTrace, counter: Counter, model: Model): (Reader | string)[] {
+  const { site, query, mode, on } = trace;
+  if (mode === 'trigger' && on?.every((change) => change === 'create')) return [];
+  for (const use of usesOf(trace, { throughCallers: true }))
+    if (mayRead(use, counter)) checkCanBeLate(use, trace, counter, model);
+  const isQueried = query?.fields.some((field) => mayHold(field.split('.'), counter));
+  return [
+    ...(isQueried ? [`the query at ${at(site)} may filter, order or sum by it`] : []),
+    ...usesOf(trace)
+      .filter((use) => mayRead(use, counter))
+      .map((use) => whyParentOnly(use, trace, counter, model) ?? directReader(use, trace, counter)),
+    ...(hasMarkup(site.facts.file) && mode !== 'aggregate' ? [`the markup around ${at(site)} may show it`] : []),
+  ];
 }
 
 function mayRead({ kind, steps }: Use, counter: Counter): boolean {
@@ -66,7 +69,7 @@ function checkCanBeLate({ facts, steps }: Use, trace: ReadTrace, counter: Counte
   const isNamed = isCounter(namesOf(steps, counter), counter);
   // A read of some unknown path that names no field is no evidence about this counter.
   if (!isNamed && !hasKnownCollections(trace.path)) return;
-  if (trace.mode === 'trigger')
+  if (trace.mode === 'trigger' && trace.on?.includes('update'))
     throw new Refusal(
       `The update trigger at ${at(trace.site)} ${isNamed ? 'uses' : 'may use'} ${label}, and would no longer run for each change.`,
     );
@@ -89,7 +92,7 @@ function checkDecidesNothing(
   const readerCalls = new Set<Term | undefined>(route.hops.map((hop) => hop.via?.call));
   for (const term of onwardFrom([field], route)) {
     const isTest =
-      (term.kind === 'operation' && COMPARISONS.has(term.operator)) ||
+      (term.kind === 'operation' && COMPARISONS.has(term.operator) && !onlyPicksText(term)) ||
       (term.parent?.kind === 'step' && ['if', 'loop', 'switch'].includes(term.parent.form));
     const place = (): string => where(route.hops.find((hop) => hop.fn === term.owner)?.facts ?? facts, term);
     if (isTest) throw new Refusal(`${label} guards a decision at ${place()}, which needs the exact number at once.`);
@@ -98,6 +101,19 @@ function checkDecidesNothing(
         `${place()} stores what is read from ${label}, as a sequence or a balance would, which needs the exact number at once.`,
       );
   }
+}
+
+/** `count > 1 ? 's' : ''`, or a test inside markup. */
+function onlyPicksText({ parent }: Term): boolean {
+  if (parent?.kind !== 'operation') return false;
+  const isText = (arm: Term): boolean =>
+    arm.kind === 'literal'
+      ? typeof arm.value === 'string'
+      : arm.kind === 'operation' && ['template', 'markup'].includes(arm.operator);
+  return (
+    ['?:', '&&'].includes(parent.operator) &&
+    parent.operands.slice(1).every((arm) => isText(arm) || isLiteral(arm, null))
+  );
 }
 
 function whyParentOnly(

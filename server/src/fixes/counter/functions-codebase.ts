@@ -35,12 +35,15 @@ const NEW_MANIFEST = {
 /** Adds a Cloud Function to the project's Functions codebase, or to a new one. Returns how to deploy it. */
 export function addFunction(changes: ChangeSet, near: string, wanted: string, template: Template): string {
   const config = firebaseConfigFor(changes.layout, near);
-  const entry = foldersOf(changes, config, near)
-    .map((folder) => entryIn(folder, changes))
-    .find(Boolean);
-  return entry ? addTo(entry, changes, wanted, template) : addCodebase(changes, config, wanted, template);
+  for (const { folder, codebase } of codebasesOf(changes, config, near)) {
+    const entry = entryIn(folder, changes);
+    const target = entry && [codebase ?? [], addTo(entry, changes, wanted, template)].flat().join(':');
+    if (target) return `Deploy the roll-up with firebase deploy --only functions:${target}.`;
+  }
+  return addCodebase(changes, config, wanted, template);
 }
 
+/** Returns the name that the function gets. */
 function addTo(entry: FileEditor, changes: ChangeSet, wanted: string, template: Template): string {
   const { file, style, facts } = entry;
   const pathFor = (name: string): string => join(dirname(file.path), name + extensionLike(entry));
@@ -53,7 +56,7 @@ function addTo(entry: FileEditor, changes: ChangeSet, wanted: string, template: 
   const line =
     newStyle.modules === 'esm' ? `export { ${name} } from ${from};` : `${exports}.${name} = require(${from}).${name};`;
   entry.insert(file.text.length, restyled(`${/(^|\n)$/.test(file.text) ? '' : '\n'}\n${line}\n`, style));
-  return `Deploy the function ${name} with firebase deploy --only functions.`;
+  return name;
 }
 
 /** It has a name of its own, so that deploying it never deletes functions that were deployed from elsewhere. */
@@ -77,12 +80,13 @@ function addCodebase(changes: ChangeSet, config: string, name: string, template:
   return `Run npm install in ${folder}, then firebase deploy --only functions:${codebase}. Scheduled functions need the Blaze plan.`;
 }
 
-function foldersOf(changes: ChangeSet, config: string, near: string): string[] {
+function codebasesOf(changes: ChangeSet, config: string, near: string): { folder: string; codebase?: string }[] {
   const { layout } = changes;
-  if (!layout.files.read(config))
-    return [...layout.packages.around(near).map((one) => one.folder), join(layout.root, 'functions')];
-  const blocks = blocksOf(changes.json(config).get(['functions']));
-  return blocks.map(({ source }) => join(dirname(config), typeof source === 'string' ? source : 'functions'));
+  if (!layout.files.read(config)) return [...layout.packages.around(near), { folder: join(layout.root, 'functions') }];
+  return blocksOf(changes.json(config).get(['functions'])).map(({ source, codebase }) => ({
+    folder: join(dirname(config), typeof source === 'string' ? source : 'functions'),
+    codebase: typeof codebase === 'string' && codebase !== 'default' ? codebase : undefined,
+  }));
 }
 
 function blocksOf(functions: unknown): Record<string, unknown>[] {

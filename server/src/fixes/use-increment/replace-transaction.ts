@@ -17,17 +17,19 @@ type Room = 'before' | 'body' | 'function';
 export function replaceTransaction(call: Call, verdict: OnlyAdds, editor: FileEditor, dialect: Dialect): void {
   const { file, style, source } = editor;
   const step = stepOf(call);
-  const indent = indentAt(file, call.start);
   const lost = (copied: Span[]): Span[] =>
     commentsIn(source, call).filter((comment) => !copied.some((span) => contains(span, comment)));
 
-  const trial = writerFor(editor, dialect, indent);
+  const trial = writerFor(editor, dialect, '');
   const waits = mentions(trial.expression(call, { ...verdict, whenMissing: undefined }), 'await');
   const loose = lost([...trial.copied, ...verdict.kept]);
   const preamble = [...verdict.kept, ...loose].sort((a, b) => a.start - b.start);
   const isStuck = (waits && !call.awaited) || (!step && preamble.length > 0);
   const room = isStuck ? 'function' : preamble.length ? roomFor(call, step!, verdict, editor) : 'before';
 
+  // A new body opens on the line of its arrow.
+  const arrowEnd = room === 'body' ? /=>\s*$/.exec(file.text.slice(0, step!.start))?.index : undefined;
+  const indent = indentAt(file, arrowEnd ?? call.start);
   const inner = room === 'before' ? indent : indent + style.indent;
   const writer = writerFor(editor, dialect, inner);
   const expression = writer.expression(call, verdict);
@@ -44,7 +46,8 @@ export function replaceTransaction(call: Call, verdict: OnlyAdds, editor: FileEd
   const open = `{${style.newline}${inner}${lines(preamble)}return `;
   const close = `${style.semicolon}${style.newline}${indent}}`;
   if (room === 'function') return editor.replace(call, `(async () => ${open}${expression}${close})()`);
-  editor.insert(step!.start, open);
+  if (arrowEnd === undefined) editor.insert(step!.start, open);
+  else editor.replace({ start: arrowEnd, end: step!.start }, `=> ${open}`);
   editor.replace(call, expression);
   editor.insert(step!.end, close);
 }

@@ -1,4 +1,4 @@
-import { areExclusive, contains, enclosuresOf, receiverOf } from '../../facts/navigate';
+import { contains, enclosuresOf, receiverOf } from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
 import type { Model } from '../../model/model';
 import { mayOverlap } from '../../model/trace/paths';
@@ -8,6 +8,7 @@ import { Dialect } from '../code/dialect';
 import { at, where, type FileEditor } from '../code/file-editor';
 import { dropWaiting, sendThrough } from '../code/through-writer';
 import { Refusal, type Advice } from '../fix';
+import { mayPrecede } from './range';
 
 /** Sends a read or a write in a transaction's callback through that transaction. */
 export function routeEscape(trace: Trace, model: Model, changes: ChangeSet): Advice {
@@ -120,11 +121,6 @@ function checkUnseenUses({ kind, site: { facts, call } }: Trace, others: Trace[]
     throw new Refusal(
       `What ${where(facts, unseen)} does with the transaction is not in view, and reads must come first.`,
     );
-}
-
-function mayPrecede(first: Term, second: Term): boolean {
-  const sharesLoop = enclosuresOf(first).some((one) => one.kind === 'loop' && enclosuresOf(second).includes(one));
-  return sharesLoop || (first.end <= second.end && !areExclusive(first, second));
 }
 
 function transactionName(callback: FunctionTerm, call: Call, editor: FileEditor): string {

@@ -118,8 +118,9 @@ export function outlineOf(callback: Callback): Outline {
         : undefined;
     const continuation = read && continuationOf(read);
     if (continuation) return addSteps(continuation.steps);
-    if (!term || isLiteral(term, undefined) || (term.kind === 'call' && term.name === 'resolve' && !term.args.length))
-      return;
+    if (term?.kind === 'call' && callback.frame.module.facts.file.slice(term.callee) === 'Promise.resolve')
+      return addReturn(term.args[0]);
+    if (!term || isLiteral(term, undefined)) return;
     if (term.kind !== 'literal')
       throw new IsNeeded(callback.dependsOnRead(term) ? ESCAPES : 'It returns a value that is worked out inside it.');
     if (outline.unlessIncluded) throw new IsNeeded(DECIDES);

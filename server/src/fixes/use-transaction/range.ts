@@ -1,0 +1,99 @@
+import ts from 'typescript';
+import { areExclusive, contains, enclosuresOf, receiverOf, someWithin, stepsWithin } from '../../facts/navigate';
+import type { Call, FunctionTerm, Step, Term, Variable } from '../../facts/terms';
+import type { ReadTrace, WriteTrace } from '../../model/trace/traces';
+import type { Span } from '../../workspace/text';
+import { where, type FileEditor } from '../code/file-editor';
+import { hasMarkup, mentions, spanOf, statementAt } from '../code/syntax';
+import { Refusal } from '../fix';
+
+/** Calls that change nothing outside the values they are made on, and so can run again on a retry. */
+const HARMLESS_CALLS = new Set(
+  `data get exists map filter find findIndex some every reduce forEach includes indexOf concat slice splice push unshift
+  pop shift sort reverse join keys values entries fromEntries from isArray assign has min max round floor ceil abs toFixed
+  toString toISOString toDate toMillis getTime trim toLowerCase toUpperCase Number String Boolean parseInt parseFloat Date
+  now Error Set Map serverTimestamp increment arrayUnion arrayRemove deleteField doc collection`.split(/\s+/),
+);
+
+const CHANGING_CALLS = /^(sort|reverse|push|pop|shift|unshift|splice)$/;
+
+/** Whole statements of one block, with a variable just above that they assign and a `return` just below that needs them. */
+export function rangeOf(read: ReadTrace, write: WriteTrace, editor: FileEditor): Span {
+  const { source, facts, file } = editor;
+  const first = statementAt(source, read.site.call);
+  const siblings = [...(first.parent as ts.Block).statements];
+  const last = siblings.find((one) => contains(spanOf(one), write.site.call));
+  const loops = (call: Call): number => enclosuresOf(call).filter((one) => one.kind === 'loop').length;
+  if (!last || last.end < first.end || loops(write.site.call) > loops(read.site.call))
+    throw new Refusal('The read and the write are not in one block.');
+
+  const leakFrom = (range: Span): Term | undefined =>
+    facts.variables
+      .filter(({ definitions: [definition] }) => definition && contains(range, definition))
+      .flatMap(({ references, definitions, exportedAs, owner }) =>
+        exportedAs || (hasMarkup(file) && owner.owner === owner)
+          ? definitions
+          : [...references, ...definitions].filter((use) => !contains(range, use)),
+      )[0];
+  const core = { start: first.getStart(), end: last.end };
+  const above = siblings[siblings.indexOf(first) - 1];
+  const isAssigned = ({ definitions: [declared, next] }: Variable): boolean =>
+    !!above && !!next && contains(spanOf(above), declared!) && contains(core, next);
+  const range = facts.variables.some(isAssigned) ? { ...core, start: above!.getStart() } : core;
+  const next = siblings[siblings.indexOf(last) + 1];
+  const longer = next && ts.isReturnStatement(next) ? { ...range, end: next.end } : range;
+  const leak = leakFrom(range) && leakFrom(longer);
+  if (leak)
+    throw new Refusal(
+      `${where(facts, leak)} uses a value from between the read and the write, which would be inside the transaction.`,
+    );
+  const returnsEarly = stepsWithin(write.site.call.owner).some(
+    (step) => step.form === 'return' && contains(range, step),
+  );
+  return leakFrom(range) || returnsEarly ? longer : range;
+}
+
+export function checkCanRunAgain(range: Span, owner: FunctionTerm, own: Call[], { facts }: FileEditor): void {
+  const isOutside = (term: Term | undefined): boolean => {
+    if (term?.kind === 'member') return isOutside(term.object);
+    const definition = term?.kind === 'name' ? term.variable?.definitions[0] : undefined;
+    return term?.kind === 'this' || (term?.kind === 'name' && !(definition && contains(range, definition)));
+  };
+  const acts = (call: Call): boolean =>
+    !own.includes(call) &&
+    (!!call.awaited ||
+      !HARMLESS_CALLS.has(call.name ?? '') ||
+      (CHANGING_CALLS.test(call.name!) && isOutside(receiverOf(call))));
+  const changed = facts.variables
+    .filter(({ definitions: [first] }) => !first || !contains(range, first))
+    .flatMap(({ definitions, mutations }) => [...definitions, ...mutations]);
+  const steps = stepsWithin(owner).filter((step) => contains(range, step));
+  const endsInside = (jump: Step): boolean =>
+    steps.some((one) => ['loop', 'switch'].includes(one.form) && contains(one, jump));
+  const jumps = steps.filter((step) => step.form === 'jump' && !endsInside(step));
+  const found = [...facts.calls.filter(acts), ...changed, ...jumps].find((one) => contains(range, one));
+  if (found)
+    throw new Refusal(
+      `${where(facts, found)} does other work between the read and the write, which a retry would repeat.`,
+    );
+}
+
+/** TypeScript forgets inside a callback what a test has shown of a property or of a variable that is assigned again. */
+export function checkTypesSurvive(range: Span, read: Call, { file, style, facts }: FileEditor): void {
+  const text = file.slice(range);
+  const isNarrowed = (term: Term): boolean =>
+    term.kind === 'member'
+      ? term.parent?.kind !== 'call' && term.parent?.kind !== 'member' && text.includes(file.slice(term))
+      : term.kind === 'name' && (term.variable?.definitions.length ?? 0) > 1 && mentions(text, term.name);
+  const tests = enclosuresOf(read).flatMap((one) => (one.kind === 'branch' && one.decision.test) || []);
+  const test = style.isTyped ? tests.find((one) => someWithin(one, isNarrowed)) : undefined;
+  if (test)
+    throw new Refusal(
+      `Inside a callback, the compiler would forget the test at ${where(facts, test)}. Put that value in a constant first.`,
+    );
+}
+
+export function mayPrecede(first: Term, second: Term): boolean {
+  const sharesLoop = enclosuresOf(first).some((one) => one.kind === 'loop' && enclosuresOf(second).includes(one));
+  return sharesLoop || (first.end <= second.end && !areExclusive(first, second));
+}
