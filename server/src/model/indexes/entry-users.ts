@@ -8,15 +8,22 @@ import { mayHold } from './spread';
 
 /** The writes that may change an entry's fields, the busiest first. */
 export const writersOf = memoized(({ entry, collection }: IndexEntry): Write[] => {
+  const touches = touchTestFor(entry);
+  const writes = new Set<Write>();
+  for (const { write, flow } of collection.writers)
+    if (!writes.has(write) && touches(flow.linked.trace)) writes.add(write);
+  return [...writes].sort((a, b) => (b.total.rate ?? -1) - (a.total.rate ?? -1));
+});
+
+/** Entries and traces both outlast an edit elsewhere, so the answers do too. */
+const touchTestFor = memoized((entry: IndexEntry['entry']) => {
   const paths = entry.kind === 'index' ? entry.fields.map(({ path }) => path) : [entry.path];
-  const touches = (trace: WriteTrace): boolean => {
+  return memoized((trace: WriteTrace): boolean => {
     const { op, payload } = trace;
     const isWritten = (path: string[]): boolean =>
       payload.fields.some((field) => startsWith(path, field.path) || startsWith(field.path, path));
     return op === 'delete' || payload.isOpen || (paths.some(isWritten) && paths.every((path) => mayHold(trace, path)));
-  };
-  const writes = collection.writers.flatMap(({ write, flow }) => (touches(flow.linked.trace) ? [write] : []));
-  return [...new Set(writes)].sort((a, b) => (b.total.rate ?? -1) - (a.total.rate ?? -1));
+  });
 });
 
 /** One for each call that reads. */

@@ -1,4 +1,5 @@
 import type { IndexedField } from '../../facts/index-facts';
+import type { Config } from '../../workspace/config';
 import { memoized } from '../../workspace/memo';
 import { ACTOR_NAME, STATUS_NAME } from '../known-names';
 import { counted, rounded, trafficFactor, type Factor } from '../rates/factors';
@@ -53,7 +54,7 @@ export function rangeFactors({ runs, sharing, config }: Flow, all: Divider[]): F
   const first = (kind: Spread['kind']): Divider | undefined => dividers.find(({ spread }) => spread.kind === kind);
   if (first('unique')) return undefined;
 
-  const users = trafficFactor(config, 'activeUsers');
+  const { users, share } = trafficOf(config);
   const [actor, thing] = [first('actor'), first('thing')];
   const factors = [...runs.factors];
   if (runs.per === 'user') factors.push(actor ? { value: 1, text: `one user, by ${actor.name}` } : users);
@@ -62,7 +63,6 @@ export function rangeFactors({ runs, sharing, config }: Flow, all: Divider[]): F
     factors.push({ ...users, value: 1 / users.value!, text, growsWithUsers: false });
   }
   if (thing && !actor) {
-    const share = trafficFactor(config, 'hottestShare');
     factors.push({ ...share, text: `${rounded(share.value! * 100)}% of the traffic on the busiest ${thing.name}` });
   }
   return [...factors, ...dividers.flatMap(shardFactor)];
@@ -81,6 +81,11 @@ export const fieldsByName = memoized(
   ({ payload }: WriteTrace): Map<string, Field> =>
     new Map(payload.fields.map((field) => [field.path.join('.'), field])),
 );
+
+const trafficOf = memoized((config: Config) => ({
+  users: trafficFactor(config, 'activeUsers'),
+  share: trafficFactor(config, 'hottestShare'),
+}));
 
 const writtenFields = memoized(({ writers }: Collection): Map<string, Field> => {
   const fields = new Map<string, Field>();
