@@ -24,6 +24,8 @@ export async function save(id, cells, uid, setting, patch) {
   await ref.set({ everyone: (await users.get()).docs.map((user) => user.id) }); // => index-fanout
 
   await ref.set({ top: (await users.limit(9).get()).docs.map((user) => user.id) });
+  await ref.set({ some: (await users.get()).docs.map((user) => user.id).slice(0, 9) });
+  await ref.set({ few: keyBy(cells.slice(0, 9), 'name') });
   await ref.set({ h: { [uid]: true } });
   await ref.update({ [\`i.\${setting}\`]: true });
   await ref.update({ [\`j.\${uid}\`]: FieldValue.delete() });

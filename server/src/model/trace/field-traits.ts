@@ -132,12 +132,13 @@ function isOfAnyLength(list: Value): boolean {
   return (
     source.kind === 'opaque' &&
     !['operation', 'stored'].includes(source.origin.from) &&
-    !/^(keys|entries|toPairs|values)$/.test(source.name)
+    !/^(keys|entries|toPairs|values|slice)$/.test(source.name)
   );
 }
 
-/** What a list was mapped, filtered or sorted from. */
+/** What a list was mapped, filtered or sorted from. A slice with an end has a length of its own. */
 function originOfList(list: Value, depth = 0): Value {
+  if (list.kind === 'opaque' && list.name === 'slice' && inputsOf(list).length > 2) return list;
   const isMethod = list.kind === 'opaque' && names.SAME_ITEMS_METHODS.has(list.name) && list.origin.from === 'call';
   const source = list.kind === 'list' ? list.from?.[0] : isMethod ? inputsOf(inputsOf(list)[0]!)[0] : undefined;
   return source && depth < MAX_DEPTH ? originOfList(source, depth + 1) : list;
