@@ -93,6 +93,11 @@ console.log(id);`);
 });`);
   });
 
+  test('names the database where it is in reach', () => {
+    const body = `if (!n) return;\nconst store = getFirestore();\nconst snap = await store.doc('a/b').get();\nawait snap.ref.update({ n: snap.get('n') * 2 });`;
+    expect(after(adminFunction(body))).toContain('await store.runTransaction(');
+  });
+
   test('may read inside the write', () => {
     expect(after(adminFunction("await ref.update({ log: [...(await ref.get()).get('log'), n] });"))).toContain(
       "transaction.update(ref, { log: [...(await transaction.get(ref)).get('log'), n] });",

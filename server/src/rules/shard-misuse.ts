@@ -1,6 +1,7 @@
 import { append } from '../facts/builder';
-import { contains } from '../facts/navigate';
+import { contains, enclosuresOf, sourcesOf, throughNames } from '../facts/navigate';
 import type { Access } from '../facts/security-rules';
+import type { Call } from '../facts/terms';
 import { usesOf } from '../model/document-uses';
 import type { Write } from '../model/documents';
 import type { Model } from '../model/model';
@@ -27,7 +28,7 @@ const FAR_MORE = 10;
 export function shardMisuse(model: Model): RuleFinding[] {
   const faults = new Map<ReadTrace | WriteTrace, Wording>();
   for (const shards of shardsIn(model))
-    for (const find of [tooMany, missed, usedAsSequence, denied])
+    for (const find of [tooMany, parentOnly, someShardsOnly, usedAsSequence, denied])
       for (const [trace, wording] of find(shards, model)) faults.set(trace, wording);
   return findingsAt('shard-misuse', [...faults.keys()], ([trace]) => faults.get(trace));
 }
@@ -90,64 +91,87 @@ function usedAsSequence({ path, writes, reads }: Shards, { writeTraces }: Model)
   });
 }
 
-/** Reads of the parent's own field while nothing moves the shards into it, and reads of too few shards. */
-function missed({ path, writes, reads: shardReads }: Shards, { reads, writeTraces }: Model): Fault[] {
+/** Reads of the parent's own field, while nothing moves the shards into it. */
+function parentOnly(shards: Shards, { reads, writeTraces }: Model): Fault[] {
+  const { path, writes } = shards;
   const name = collectionId(path)!;
   const parent = { ...path, segments: path.segments.slice(0, -2) };
-  const isOfParent = (other: Path): boolean => parent.segments.length > 0 && mayOverlap(other, parent);
-  const own = /^(.+?)[_-]?shards$/i.exec(name)?.[1];
-  const isCounter = (field: string): boolean =>
-    field === own || (!own && writes.some((write) => incremented(write).includes(field)));
-  const isKeptUp =
-    name === EXTENSION_SHARDS ||
-    writeTraces.some(
-      ({ path: written, payload, op }) =>
-        isOfParent(written) &&
-        (op === 'update' || payload.merges) &&
-        payload.fields.some((field) => isCounter(field.path.join('.'))),
-    );
+  if (name === EXTENSION_SHARDS || !parent.segments.length) return [];
+  // In `likesShards`, a field called `count` stands for the parent's `likes`.
+  const named = /^(.+?)[_-]?shards$/i.exec(name)?.slice(1) ?? [];
+  const fields = [...named, ...writes.flatMap(incremented).filter((field) => field !== 'count' || !named.length)];
+  const keepsUp = ({ path: written, payload, op }: WriteTrace): boolean =>
+    mayOverlap(written, parent) &&
+    (op === 'update' || payload.merges) &&
+    payload.fields.some((field) => fields.includes(field.path.join('.')));
+  if (writeTraces.some(keepsUp)) return [];
+
   const addsShards = ({ site }: ReadTrace): boolean =>
-    shardReads.some((read) =>
+    shards.reads.some((read) =>
       sitesFrom(read, 0).some(({ facts, call }) => facts === site.facts && contains(site.call.owner, call)),
     );
-  const readsField = (read: ReadTrace): boolean =>
-    !!read.query?.fields.some(isCounter) ||
-    usesOf(read).some(({ steps }) => isCounter(steps.map((step) => step.name).join('.')));
-  const frozen = isKeptUp
-    ? []
-    : reads.filter(
-        (read) => hasKnownCollections(read.path) && isOfParent(read.path) && !addsShards(read) && readsField(read),
-      );
-
-  const byId = shardReads.filter(
-    (read) => !read.query && ['constant', 'shard'].includes(read.path.segments.at(-1)!.kind) && !read.transaction,
-  );
-  const isPartial = byId.length === shardReads.length && byId.length < (writes[0]!.sharing.shards ?? 0);
-  const related = writes.map((write) => relatedAt(write.site, 'The increments go here'));
-  const fault = (what: string): Wording => ({
-    severity: 'warning',
-    message: `This reads ${what}, but the increments are spread over ${collectionText(path)}, so it misses most of the count. Add up all the shards, or roll them up into the parent.`,
-    related,
-  });
-  return [
-    ...frozen.map((read): Fault => [read, fault("the parent's own field")]),
-    ...(isPartial ? byId : []).map((read): Fault => [read, fault('one shard')]),
-  ];
+  return reads
+    .filter(
+      (read) =>
+        hasKnownCollections(read.path) && mayOverlap(read.path, parent) && !addsShards(read) && takes(read, fields),
+    )
+    .map((read) => [read, misses("the parent's own field", shards)]);
 }
 
-function denied({ path, writes, reads }: Shards, { layout }: Model): Fault[] {
+/** Reads by ID, in a loop or under a limit, that together cover fewer shards than there are. */
+function someShardsOnly(shards: Shards): Fault[] {
+  const count = shards.writes[0]!.sharing.shards ?? 0;
+  const byCall = new Map(shards.reads.filter((read) => !read.transaction).map((read) => [read.site.call, read]));
+  const readers = [...byCall.values()].filter((read) => takes(read, shards.writes.flatMap(incremented)));
+  const byId = readers.filter(
+    ({ query, path }) => !query && ['constant', 'shard'].includes(path.segments.at(-1)!.kind),
+  );
+  const isPartial = (read: ReadTrace): boolean =>
+    (byId.includes(read) ? byId.length : (boundOf(read) ?? Infinity)) < count;
+  return readers.filter(isPartial).map((read) => [read, misses(`fewer than the ${count} shards`, shards)]);
+}
+
+/** The number in `limit(5)`, or in the `i < 5` of the loop around a read. */
+function boundOf({ query, site: { call } }: ReadTrace): number | undefined {
+  const loop = enclosuresOf(call).findLast((one) => one.kind === 'loop');
+  const limit = [...sourcesOf([call])].find((term): term is Call => term.kind === 'call' && term.name === 'limit');
+  const isPaged = !!query && !!loop;
+  const inLoop = loop?.test?.kind === 'operation' && loop.test.operator === '<' ? loop.test.operands[1] : undefined;
+  const bound = isPaged ? undefined : query ? limit?.args[0] : inLoop;
+  const value = bound && throughNames(bound);
+  return value?.kind === 'literal' && typeof value.value === 'number' ? value.value : undefined;
+}
+
+function takes(read: ReadTrace, fields: string[]): boolean {
+  const used = usesOf(read).map(({ steps }) => steps.map((step) => step.name).join('.'));
+  return [...used, ...(read.query?.fields ?? [])].some((field) => fields.includes(field));
+}
+
+function misses(what: string, { path, writes }: Shards): Wording {
+  return {
+    severity: 'warning',
+    message: `This reads ${what}, but the increments are spread over all of ${collectionText(path)}, so its count is too low. Add up every shard, or roll them up into the parent.`,
+    related: writes.map((write) => relatedAt(write.site, 'The increments go here')),
+  };
+}
+
+function denied({ path, writes, reads }: Shards, { layout, writeTraces }: Model): Fault[] {
   const all = rulesFor(layout, path);
-  const needs: [ReadTrace | WriteTrace, Access[]][] = [
-    ...reads.map((read): [ReadTrace, Access[]] => [read, [read.query ? 'list' : 'get']]),
-    ...writes.map((write): [WriteTrace, Access[]] => [
-      traceOf(write),
-      collectionId(path) === EXTENSION_SHARDS ? ['create'] : ['update'],
-    ]),
-  ];
-  return needs.flatMap(([trace, accesses]): Fault[] => {
-    const lacking = accesses.find((access) =>
-      all.every((rules) => rules.isWhole && !allowsOn(rules, trace.path, access).length),
-    );
+  const increments = writes.map(traceOf);
+  const areMadeElsewhere = writeTraces.some(
+    (write) => mayOverlap(write.path, path) && write.op !== 'update' && !write.payload.merges,
+  );
+  const needsOf = (trace: ReadTrace | WriteTrace): Access[] =>
+    trace.kind === 'read'
+      ? [trace.query ? 'list' : 'get']
+      : trace.op === 'set' && !areMadeElsewhere
+        ? ['create', 'update']
+        : ['update'];
+  const isDenied = (access: Access, trace: ReadTrace | WriteTrace): boolean =>
+    all.every((rules) => rules.isWhole && !allowsOn(rules, trace.path, access).length);
+
+  return [...reads, ...increments].flatMap((trace): Fault[] => {
+    const lacking = needsOf(trace).find((access) => isDenied(access, trace));
     if (!all[0] || !lacking || trace.sdk?.side !== 'client') return [];
     const message = `No rule in ${basename(all[0].file.path)} allows ${lacking} on ${collectionText(path)}, so this fails with permission-denied. Rules on a document do not cover its subcollections: add a match for the shards.`;
     return [[trace, { severity: 'error', message }]];

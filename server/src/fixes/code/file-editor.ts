@@ -76,10 +76,12 @@ export class FileEditor {
 
   isVisible(variable: Variable, at: Span): boolean {
     const [definition] = variable.definitions;
-    // Blocks are not in the facts, so a name inside a branch or a loop is not relied on.
-    const isInReach = isModuleBody(variable.owner)
-      ? !definition?.enclosure
-      : !!definition && definition.end <= at.start && !definition.enclosure;
+    const isScope = (node: ts.Node): boolean => 'statements' in node || ts.isIterationStatement(node, false);
+    const scope = definition && ts.findAncestor(nodeAt(this.source, definition), isScope);
+    const isInReach =
+      !!scope &&
+      contains({ start: scope.pos, end: scope.end }, at) &&
+      (isModuleBody(variable.owner) || definition.end <= at.start);
     const hides = (other: Variable): boolean =>
       other !== variable &&
       other.name === variable.name &&

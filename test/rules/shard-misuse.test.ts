@@ -39,14 +39,24 @@ test("a reader of the parent's field, unless it adds the shards or they are roll
   );
 });
 
-test('a reader of one shard', () => {
-  misuse("\nexport const read = (id) => getDoc(doc(shards(id), '0')); // => shard-misuse");
+test('a reader of too few shards', () => {
+  misuse("\nexport const read = async (id) => (await getDoc(doc(shards(id), '0'))).get('count'); // => shard-misuse");
+  misuse(
+    `\nexport async function read(id) {\n  const all = await getDocs(query(shards(id), limit(5))); // => shard-misuse\n  ${SUM}\n}`,
+  );
+  const loop = (bound: number, mark = '') =>
+    `\nexport async function read(id, sum) {\n  for (let i = 0; i < ${bound}; i++) sum += (await getDoc(doc(shards(id), \`\${i}\`))).get('count');${mark}\n  return sum;\n}`;
+  misuse(loop(5, ' // => shard-misuse'));
+  misuse(loop(8));
+  misuse("\nexport const isSetUp = async (id) => (await getDoc(doc(shards(id), '0'))).exists();");
 });
 
 test('rules that deny the shards', () => {
   const reader = '\nexport const read = (id) => getDocs(shards(id));';
   misuse(`${reader} // => shard-misuse (error)`, rules('get, write'));
   misuse(` // => shard-misuse (error)${reader}`, rules('read, create'));
+  misuse(` // => shard-misuse (error)${reader}`, rules('read, update'));
+  misuse(`\nexport const setUp = (id, n) => setDoc(doc(shards(id), n), { count: 0 });`, rules('update'));
   misuse(reader, rules('read, write'));
 });
 
