@@ -2,7 +2,7 @@ import { contains, enclosuresOf, receiverOf } from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
 import type { Model } from '../../model/model';
 import { mayOverlap } from '../../model/trace/paths';
-import type { ReadTrace, Trace, WriteTrace } from '../../model/trace/traces';
+import { sitesFrom, type ReadTrace, type Trace, type WriteTrace } from '../../model/trace/traces';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
 import { at, where, type FileEditor } from '../code/file-editor';
@@ -21,15 +21,18 @@ export function routeEscape(trace: Trace, model: Model, changes: ChangeSet): Adv
       'The call is in another function, which the transaction may not wait for. Move it into the callback first.',
     );
 
-  const all = [...model.reads, ...model.writeTraces].filter((one) => one.transaction?.call === transaction!.call);
-  const others = all.filter((one) => one.through === 'transaction');
+  const all = [...model.reads, ...model.writeTraces].filter((one) => callIn(callback, one));
+  const isThroughIt = (one: ReadTrace | WriteTrace): boolean =>
+    one.through === 'transaction' && one.transaction?.call === transaction!.call;
+  const others = all.filter(isThroughIt);
   if (others.some((one) => one.path.database !== trace.path.database))
     throw new Refusal('It uses another database than the transaction.');
   if (trace.kind === 'read') checkRead(trace, others);
   else checkWrite(trace, others, callback);
   checkOtherEscapes(
     trace,
-    all.filter((one) => one.through !== 'transaction'),
+    all.filter((one) => !isThroughIt(one)),
+    callback,
   );
   checkUnseenUses(trace, others, callback);
 
@@ -45,6 +48,12 @@ export function routeEscape(trace: Trace, model: Model, changes: ChangeSet): Adv
         : 'The write now happens once, with the commit, and not at all if the transaction fails.',
     ],
   };
+}
+
+/** The call in the callback that leads to a trace, even through a transaction of its own. */
+function callIn(callback: FunctionTerm, trace: Trace): Call | undefined {
+  const index = trace.route.hops.findIndex((hop) => hop.fn === callback);
+  return index < 0 ? undefined : sitesFrom(trace, index)[0]!.call;
 }
 
 /** The callback itself, or a `then` in it. */
@@ -98,12 +107,16 @@ function checkWrite({ site: { call }, transaction }: WriteTrace, others: Trace[]
 }
 
 /** A write outside the transaction would wait for its lock, and a read outside it would miss its write. */
-function checkOtherEscapes(trace: ReadTrace | WriteTrace, escapes: (ReadTrace | WriteTrace)[]): void {
+function checkOtherEscapes(
+  trace: ReadTrace | WriteTrace,
+  escapes: (ReadTrace | WriteTrace)[],
+  callback: FunctionTerm,
+): void {
   const clash = escapes.find(
     (one) =>
       one.kind !== trace.kind &&
       mayOverlap(one.path, trace.path) &&
-      mayPrecede(trace.site.call, one.transaction!.calls[0]!.call),
+      mayPrecede(trace.site.call, callIn(callback, one)!),
   );
   if (clash)
     throw new Refusal(
