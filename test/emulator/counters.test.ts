@@ -15,13 +15,12 @@ function programs(app: string, id: 'shard-counter' | 'buffer-writes') {
   return { old: load(before), ...load(files), rollUp: load(files, 'functions/index.js').rollUpPostsViews };
 }
 
-/** Runs `before` ahead of each commit of the Admin SDK that has a precondition, as only a roll-up's do. */
+/** Hands over each commit of the Admin SDK with several writes, as a roll-up's batches have. */
 function beforeRollUpCommits(before: (commit: () => Promise<unknown>) => Promise<unknown>) {
   const prototype = Object.getPrototypeOf(admin().batch());
   const { commit } = prototype;
-  const spy = vi.spyOn(prototype, 'commit').mockImplementation(function (this: { _ops: { op(): object }[] }) {
-    const isGuarded = this._ops.some(({ op }) => JSON.stringify(op()).includes('updateTime'));
-    return isGuarded ? before(() => commit.call(this)) : commit.call(this);
+  const spy = vi.spyOn(prototype, 'commit').mockImplementation(function (this: { _ops: unknown[] }) {
+    return this._ops.length > 1 ? before(() => commit.call(this)) : commit.call(this);
   });
   onTestFinished(() => spy.mockRestore());
   return () => spy.mockRestore();
@@ -65,6 +64,7 @@ onEmulator('counters that are moved off their document', () => {
     }, 180_000);
 
     test('a run that another overtakes after its read adds nothing', async () => {
+      expect.assertions(2);
       const { bump, rollUp } = programs(app, id);
       await admin().doc('posts/a').set({ views: 1000 });
       await times(20, () => bump('a'));

@@ -37,6 +37,10 @@ describe('an escape', () => {
     ["if ((await db.collection('a').get()).docs[0]) tx.update(ref, { n });", 'lock every result'],
     [`${CHECK}\n[id].forEach(async () => {\n  await ref.update({ n });\n});`, 'another function'],
     [`${CHECK}\nawait db.batch().update(ref, { n }).commit();`, 'single read or write'],
+    [
+      'const snap = await ref.get(); // <-\nawait db.runTransaction(async (inner) => inner.update(ref, { was: snap.id }));',
+      'writes the document outside',
+    ],
     [`${CHECK}\nawait db.recursiveDelete(ref);`, 'plain writes'],
     [`${CHECK}\nawait ref.parent.parent?.delete();`, 'skipped by a "?."'],
     ['const snap = await ref.get(); // <-\nawait ref.update({ was: snap.id });', 'writes the document outside'],
