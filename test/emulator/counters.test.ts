@@ -64,18 +64,18 @@ onEmulator('counters that are moved off their document', () => {
     }, 180_000);
 
     test('a run that another overtakes after its read adds nothing', async () => {
-      expect.assertions(2);
+      let afterOvertaking;
       const { bump, rollUp } = programs(app, id);
       await admin().doc('posts/a').set({ views: 1000 });
       await times(20, () => bump('a'));
       const restore = beforeRollUpCommits(async (commit) => {
         restore();
         await rollUp();
-        expect(await stored()).toBe(1020);
+        afterOvertaking = await stored();
         return commit();
       });
       await rollUp();
-      expect(await stored()).toBe(1020);
+      expect([afterOvertaking, await stored()]).toEqual([1020, 1020]);
     });
 
     test('a run that is killed midway, just after a commit, loses and repeats nothing', async () => {
