@@ -43,6 +43,9 @@ export default defineConfig(
   restrict(['server/src/cli/**'], [layers(['lsp(?!/server$)', 'client']), editorApi, protocol]),
   restrict(
     ['client/src/**'],
-    [protocol, { regex: '/server/src/(?!lsp/messages$)', message: 'The client does no analysis: ask the server.' }],
+    [
+      protocol,
+      { regex: '/server/src/(?!lsp/(messages|escape)$)', message: 'The client does no analysis: ask the server.' },
+    ],
   ),
 );

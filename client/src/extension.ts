@@ -1,8 +1,11 @@
 import { commands, window, type ExtensionContext } from 'vscode';
 import { PLAN_RAMP } from '../../server/src/lsp/messages';
 import { findFirestore, whenFirestoreAppears } from './firestore-signs';
+import { measure, setTraffic } from './folder-commands';
+import { Overview, SHOW_WRITE_MAP } from './overview';
 import { PagePanel } from './page-panel';
 import { planRamp } from './plan-ramp';
+import { ReportPanel } from './report-panel';
 import { scanWorkspace } from './scan-workspace';
 import { Server } from './server';
 
@@ -13,6 +16,9 @@ export function activate(context: ExtensionContext): void {
   const panel = new PagePanel();
   const firebreak = new Server(context, log, (params) => panel.show(params));
   server = firebreak;
+  const report = new ReportPanel();
+  const overview = new Overview(firebreak);
+  firebreak.onChange(() => overview.refreshSoon());
 
   const whenInUse = (run: () => Promise<unknown>) => async (): Promise<void> => {
     if (firebreak.wanted || (await findFirestore())) await run();
@@ -21,6 +27,8 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     log,
     panel,
+    report,
+    overview,
     whenFirestoreAppears(() => void firebreak.start().catch((error: unknown) => log.error(String(error)))),
     commands.registerCommand(
       'firebreak.scanWorkspace',
@@ -30,6 +38,19 @@ export function activate(context: ExtensionContext): void {
       'firebreak.restart',
       whenInUse(() => firebreak.restart()),
     ),
+    commands.registerCommand(
+      SHOW_WRITE_MAP,
+      whenInUse(() => overview.showWriteMap()),
+    ),
+    commands.registerCommand(
+      'firebreak.showReport',
+      whenInUse(() => report.show(firebreak)),
+    ),
+    commands.registerCommand(
+      'firebreak.measureFromLogs',
+      whenInUse(() => measure(firebreak)),
+    ),
+    commands.registerCommand('firebreak.setTraffic', setTraffic),
     commands.registerCommand(PLAN_RAMP, () => planRamp(() => firebreak.start())),
     commands.registerCommand('firebreak.showLog', () => log.show()),
   );

@@ -1,6 +1,4 @@
-import type { Page, PageLine, PageSection } from '../../server/src/lsp/messages';
-
-export const OPEN_PLACE = 'firebreak.openPlace';
+import { placeHref, type Page, type PageLine, type PageSection } from '../../server/src/lsp/messages';
 
 const STYLE = `
   body { max-width: 52em; padding: 0 20px 20px; line-height: 1.5; overflow-wrap: anywhere; }
@@ -33,10 +31,8 @@ function sectionHtml({ heading, numbered, lines }: PageSection): string {
 
 function lineHtml({ text, link, code }: PageLine): string {
   let html = escapeHtml(text);
-  if (link) {
-    const target = `command:${OPEN_PLACE}?${encodeURIComponent(JSON.stringify([link.location]))}`;
-    html += ` <a href="${escapeHtml(target)}" title="Go to this line">${escapeHtml(link.label)}</a>`;
-  }
+  if (link)
+    html += ` <a href="${escapeHtml(placeHref(link.location))}" title="Go to this line">${escapeHtml(link.label)}</a>`;
   if (code) html += `<pre>${escapeHtml(code)}</pre>`;
   return `<li>${html}</li>`;
 }

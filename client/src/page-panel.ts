@@ -1,7 +1,7 @@
 import { commands, Range, Uri, ViewColumn, window, type Disposable, type WebviewPanel } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import type { ShowPageParams } from '../../server/src/lsp/messages';
-import { OPEN_PLACE, pageHtml } from './page-html';
+import { OPEN_PLACE, type ShowPageParams } from '../../server/src/lsp/messages';
+import { pageHtml } from './page-html';
 
 /** One panel beside the code, for the latest explanation or plan. */
 export class PagePanel implements Disposable {
@@ -34,9 +34,10 @@ export class PagePanel implements Disposable {
     return panel;
   }
 
-  /** Opens it where the code was, so that the page stays in view. */
+  /** Beside a page it opens where the code was, so that the page stays in view. */
   private async open({ uri, range: { start, end } }: Location): Promise<void> {
     const selection = new Range(start.line, start.character, end.line, end.character);
-    await window.showTextDocument(Uri.parse(uri), { viewColumn: this.codeColumn, selection });
+    const viewColumn = this.panel?.visible ? this.codeColumn : ViewColumn.Active;
+    await window.showTextDocument(Uri.parse(uri), { viewColumn, selection });
   }
 }

@@ -1,6 +1,6 @@
 import { workspace, type ExtensionContext, type LogOutputChannel } from 'vscode';
-import { LanguageClient, TransportKind, type DocumentSelector } from 'vscode-languageclient/node';
-import { SHOW_PAGE, type InitializationOptions, type ShowPageParams } from '../../server/src/lsp/messages';
+import { LanguageClient, State, TransportKind, type DocumentSelector } from 'vscode-languageclient/node';
+import { CHANGED, SHOW_PAGE, type InitializationOptions, type ShowPageParams } from '../../server/src/lsp/messages';
 
 const LANGUAGES = [
   'javascript',
@@ -44,6 +44,16 @@ export class Server {
       },
     );
     this.client.onNotification(SHOW_PAGE, showPage);
+  }
+
+  /** Calls back when the server has started, and whenever its results may have changed. */
+  onChange(listener: () => void): void {
+    this.client.onNotification(CHANGED, listener);
+    this.client.onDidChangeState(({ newState }) => newState === State.Running && listener());
+  }
+
+  ask<T>(request: string): Promise<T> {
+    return this.client.sendRequest<T>(request);
   }
 
   async start(): Promise<LanguageClient> {

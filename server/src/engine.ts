@@ -6,17 +6,20 @@ import { suppress } from './fixes/suppress';
 import { Modules, type Progress } from './model/link/modules';
 import { buildModel, type Model } from './model/model';
 import type { Analysis, Finding } from './report/analysis';
+import { acceptedAmong } from './rules/baseline';
 import type { RuleFinding } from './rules/finding';
 import { runRules } from './rules/run-rules';
+import { CONFIG_NAME } from './workspace/config';
 import { indexFilesOf } from './workspace/firebase-project';
-import { normalizePath } from './workspace/paths';
+import { join, normalizePath } from './workspace/paths';
 import type { Place } from './workspace/text';
-import { Workspace } from './workspace/workspace';
+import { Workspace, type WorkspaceOptions } from './workspace/workspace';
 
 export { SUPPRESSION_REASON } from './fixes/suppress';
 export type { Analysis, Finding } from './report/analysis';
 export { WATCHED_FILES } from './workspace/file-kinds';
 export { normalizePath } from './workspace/paths';
+export type { WorkspaceOptions as EngineOptions } from './workspace/workspace';
 
 const SLICE_MILLISECONDS = 12;
 
@@ -33,8 +36,7 @@ export class Engine {
   private modules: Modules | undefined;
   private run: { version: number; steps: Generator<Progress, Result>; result?: Result } | undefined;
 
-  /** With `openFilesOnly`, only texts given to `setText` are analysed. */
-  constructor(root: string, options?: { openFilesOnly?: boolean }) {
+  constructor(root: string, options?: WorkspaceOptions) {
     this.root = normalizePath(root);
     this.workspace = new Workspace(this.root, options);
   }
@@ -84,7 +86,7 @@ export class Engine {
     const path = normalizePath(file);
     const isHere = ({ place }: { place: Place }): boolean =>
       place.file === path && place.start.line >= firstLine && place.start.line <= lastLine;
-    const findings = analysis.findings.filter(isHere);
+    const findings = [...analysis.findings, ...analysis.accepted].filter(isHere);
     const others = model.transactions.filter(
       (transaction) => isHere(transaction) && !findings.some((finding) => finding.transaction === transaction),
     );
@@ -139,14 +141,18 @@ export class Engine {
       }),
     );
     const { layout, writes, transactions, indexes, skipped, partial } = model;
+    const accepted = acceptedAmong(findings, layout);
     const analysis: Analysis = {
       root: this.root,
+      config: layout.configFor(join(this.root, CONFIG_NAME)),
       usesFirestore: model.files.length + indexes.entries.length > 0,
       fileCount: layout.sources.length,
       writes,
       transactions,
       indexes,
-      findings,
+      findings: findings.filter((finding) => !accepted.has(finding)),
+      accepted: [...accepted],
+      fixesOf,
       skipped,
       partial,
       configErrors: layout.configErrors,

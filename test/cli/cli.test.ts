@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
-import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { serverApp } from '../fixes/counter-app';
-import { folderWith, WEB, type Files } from '../support/project';
+import { projectWith } from '../support/command';
+import { WEB, type Files } from '../support/project';
 
 const APP = {
   'src/app.ts': `${WEB}export async function like(id) {
@@ -17,16 +16,7 @@ const APP = {
 `,
 };
 
-function project(files: Files = APP) {
-  const folder = folderWith(files);
-  const run = (...args: string[]) =>
-    spawnSync(process.execPath, [resolve('dist/cli.js'), ...args], {
-      cwd: folder.root,
-      encoding: 'utf8',
-      env: { NO_COLOR: '1' },
-    });
-  return { ...folder, run };
-}
+const project = (files: Files = APP) => projectWith(files);
 
 test('scan prints each finding with a code frame, then a summary', () => {
   const { status, stdout } = project().run('scan');

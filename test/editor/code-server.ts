@@ -1,10 +1,10 @@
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import { chromium } from 'playwright-core';
+import { copyFileSync } from 'node:fs';
+import { delimiter, dirname, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { temporaryFolder } from '../lsp/sample-app';
+import { onPath, startChromium } from './chromium';
 
 export const CODE_SERVER = process.env.FIREBREAK_CODE_SERVER ?? onPath('code-server');
 
@@ -23,17 +23,6 @@ const QUIET_SETTINGS = {
   'typescript.validate.enable': false,
   'javascript.validate.enable': false,
 };
-
-const OFFLINE_BROWSER = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-sync',
-  '--disable-component-update',
-  '--no-proxy-server',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-];
 
 interface Options {
   vsix?: string;
@@ -78,10 +67,7 @@ export async function startCodeServer({ vsix, untrusted, settings }: Options = {
   });
   const host = await listeningAddress(server);
 
-  const executablePath = process.env.FIREBREAK_CHROMIUM ?? onPath('chromium');
-  if (!executablePath) throw new Error('Put chromium on the PATH, or name a browser in FIREBREAK_CHROMIUM.');
-  const browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
-  onTestFinished(() => browser.close());
+  const browser = await startChromium();
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
   page.setDefaultTimeout(60_000);
 
@@ -106,10 +92,4 @@ function listeningAddress(server: ChildProcess) {
       if (address) found(address);
     });
   });
-}
-
-function onPath(program: string) {
-  return process.env.PATH?.split(delimiter)
-    .map((folder) => join(folder, program))
-    .find((path) => existsSync(path));
 }

@@ -15,8 +15,8 @@ function workbench(page: Page) {
   /** A menu that opens before the extension has loaded lacks its entries, and does not fill in later. */
   async function openUntilListed(entry: Locator, openMenu: () => Promise<void>) {
     for (let attemptsLeft = 15; ; attemptsLeft--) {
-      await openMenu();
       try {
+        await openMenu();
         return await entry.waitFor({ timeout: 4000 });
       } catch (error) {
         if (attemptsLeft === 0) throw error;
@@ -29,7 +29,8 @@ function workbench(page: Page) {
     const entry = page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
     await openUntilListed(entry, async () => {
       await page.keyboard.press('F1');
-      await page.locator('.quick-input-box input').fill(query);
+      // An editor that opens meanwhile closes the palette.
+      await page.locator('.quick-input-box input').fill(query, { timeout: 4000 });
     });
     await entry.click();
   }
@@ -39,6 +40,8 @@ function workbench(page: Page) {
     codeLine: (text: string | RegExp) => page.locator('.view-line', { hasText: text }).first(),
     notification: (text: string | RegExp) => page.locator('.notification-toast', { hasText: text }),
     problem: (text: string) => page.locator('.markers-panel .monaco-list-row', { hasText: text }).first(),
+    status: (text: string | RegExp) => page.locator('.statusbar-item', { hasText: text }),
+    mapRow: (text: string) => page.locator('.sidebar .customview-tree .monaco-list-row', { hasText: text }),
     panel: page.frameLocator('iframe.webview').frameLocator('#active-frame'),
     runCommand: (title: string) => pick(`>${title}`, title),
     openFile: (name: string, position = '') => pick(name + position, name),

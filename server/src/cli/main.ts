@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Argument, Command, CommanderError, Option } from 'commander';
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { FIX_IDS } from '../fixes/fix';
 import { printable } from '../report/printable';
@@ -12,12 +12,18 @@ program
   .command('scan')
   .description('report the findings in a folder')
   .argument('[dir]', 'the folder to scan', '.')
-  .addOption(new Option('--format <format>', 'how to print them').choices(['pretty', 'json']).default('pretty'))
+  .addOption(
+    new Option('--format <format>', 'how to print them')
+      .choices(['pretty', 'json', 'sarif', 'github', 'markdown', 'html'])
+      .default('pretty'),
+  )
   .addOption(
     new Option('--fail-on <severity>', 'the least severity that gives exit code 1')
       .choices(['info', 'warning', 'error', 'never'])
       .default('warning'),
   )
+  .option('--active-users <count>', 'what if this many people used the app at once', wholeNumber)
+  .option('--no-baseline', 'also report the findings that the baseline accepts')
   .action(async (dir, options) => {
     process.exitCode = (await import('./scan')).scan(dir, options);
   });
@@ -58,6 +64,30 @@ program
   });
 
 program
+  .command('baseline')
+  .description("accept today's findings, so that only new ones are reported")
+  .argument('[dir]', 'the folder to scan, and to store the baseline in', '.')
+  .action(async (dir) => {
+    process.exitCode = (await import('./baseline')).baseline(dir);
+  });
+
+program
+  .command('measure')
+  .description('replace estimates with rates from audit logs, for the project at the working directory')
+  .argument('<export...>', 'Data Access audit logs, as a JSON array or JSON Lines')
+  .action(async (logs) => {
+    process.exitCode = await (await import('./measure')).measure(logs);
+  });
+
+program
+  .command('diagnose')
+  .description('say which ceiling the metrics point to, for the project at the working directory')
+  .argument('<export...>', 'Cloud Monitoring time series, as JSON')
+  .action(async (metrics) => {
+    process.exitCode = await (await import('./diagnose')).diagnose(metrics);
+  });
+
+program
   .command('lsp')
   .description('run the language server')
   .requiredOption('--stdio', 'talk over standard input and output')
@@ -72,3 +102,10 @@ program.parseAsync().catch((error: unknown) => {
     console.error(`firebreak: ${printable(error instanceof Error ? error.message : String(error))}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? Exit.done : Exit.couldNotRun;
 });
+
+function wholeNumber(written: string): number {
+  const count = /^(\d+|\d{1,3}([,_]\d{3})+)$/.test(written) ? Number(written.replace(/\D/g, '')) : 0;
+  if (!count || !Number.isSafeInteger(count))
+    throw new InvalidArgumentError('Expected a whole number above 0, such as 50000.');
+  return count;
+}

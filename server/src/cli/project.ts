@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { Engine, normalizePath, type Analysis } from '../engine';
+import { Engine, normalizePath, type Analysis, type EngineOptions } from '../engine';
 import { placeText } from '../report/pretty';
 import { isWithin } from '../workspace/paths';
 
@@ -10,11 +10,11 @@ export interface Project {
   analysis: Analysis;
 }
 
-export function openProject(folder: string): Project {
+export function openProject(folder: string, options?: EngineOptions): Project {
   const stats = statSync(folder, { throwIfNoEntry: false });
   if (!stats?.isDirectory())
     throw new Error(`${folder}: ${stats ? 'this is a file, not a folder' : 'there is no such folder'}.`);
-  const engine = new Engine(folder);
+  const engine = new Engine(folder, options);
   const analysis = engine.analyze();
   const [error] = analysis.configErrors;
   if (error) throw new Error(`${placeText(error.place, workingDirectory)}: ${error.message}`);

@@ -4,8 +4,3 @@ const ZERO_WIDTH_SPACE = '\u200B';
 export function inertText(text: string): string {
   return text.replace(/([$\]])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
 }
-
-/** Also escapes what would start a bare link, such as `https:` and `www.`. */
-export function escapeMarkdown(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#+\-!|~&$@:.()]/g, '\\$&');
-}

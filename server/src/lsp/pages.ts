@@ -1,8 +1,8 @@
 import type { Fix, FixPlan } from '../fixes/fix';
 import type { Explanation } from '../report/explanation';
+import { escapeMarkdown } from '../report/markdown';
 import { basename } from '../workspace/paths';
 import type { Documents } from './documents';
-import { escapeMarkdown } from './escape';
 import type { Page, PageLine } from './messages';
 
 /** Refusals are repeated here because VS Code's quick-fix menu leaves disabled actions out. */

@@ -34,6 +34,10 @@ export class Projects {
     return [...this.rooted.values(), ...this.loose.values()];
   }
 
+  roots(): Project[] {
+    return [...this.rooted.values()];
+  }
+
   owner(path: string): Project {
     for (const [root, project] of this.rooted) if (isWithin(root, path)) return project;
     const directory = dirname(path);

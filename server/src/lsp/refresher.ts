@@ -1,5 +1,6 @@
 import { DiagnosticPublisher } from './diagnostics';
 import { inBackground } from './failures';
+import { CHANGED } from './messages';
 import type { PagePresenter } from './page-presenter';
 import type { Project } from './projects';
 import type { Rates } from './rates';
@@ -55,6 +56,7 @@ export class Refresher {
     await Promise.all(shown.filter((project) => !this.analysing.has(project)).map((project) => this.refresh(project)));
     if (shown.length === 0) await this.diagnostics.publish();
     await this.presenter.update();
+    if (this.session.support.pages) await this.session.connection.sendNotification(CHANGED);
   }
 
   private async refresh(project: Project): Promise<void> {

@@ -9,13 +9,14 @@ import {
 import { version } from '../../../package.json';
 import { explainRamp } from '../report/ramp';
 import { applyFix, finishFix, type FollowUp } from './apply-fix';
+import { measureFolder, serveAudit } from './audit';
 import { clientSupport, type ClientSupport } from './client-support';
 import { codeActions, FIX_ALL, resolveCodeAction } from './code-actions';
 import { completions } from './completion';
 import { Documents } from './documents';
 import { guarded } from './failures';
 import type { FixReference } from './fix-choice';
-import { COMMANDS, type InitializationOptions } from './messages';
+import { COMMANDS, type InitializationOptions, type MeasureArguments } from './messages';
 import { PagePresenter, tell } from './page-presenter';
 import { explanationPage } from './pages';
 import { Projects } from './projects';
@@ -44,6 +45,7 @@ function serve(session: Session, options: InitializationOptions | null | undefin
   const presenter = new PagePresenter(session);
   const refresher = new Refresher(session, rates, presenter);
   followClient(session, rates, refresher);
+  serveAudit(session);
 
   connection.onCodeLens(({ textDocument }) => guarded(session, [], () => rates.codeLenses(textDocument.uri)));
   connection.languages.inlayHint.on((params) => guarded(session, [], () => rates.inlayHints(params)));
@@ -65,6 +67,9 @@ function serve(session: Session, options: InitializationOptions | null | undefin
         return finishFix(session, presenter, argument as FollowUp);
       case COMMANDS.ramp:
         return showRamp(session, presenter, String(argument ?? ''));
+      case COMMANDS.measure:
+        await measureFolder(session, presenter, argument as MeasureArguments, token);
+        return refresher.afterTyping();
       case COMMANDS.scan: {
         const summary = await scan(projects.all(), token, progress);
         if (summary === undefined) return null;

@@ -6,6 +6,7 @@ import { groupWrites, type Write } from './documents';
 import { buildIndexes, type Indexes } from './indexes/indexes';
 import { describeFault, type Modules, type Progress } from './link/modules';
 import { flowsOf } from './rates/flows';
+import { withMeasurements } from './rates/measured';
 import { linkTraces, type Linked } from './trace/link-traces';
 import { tracesOf } from './trace/trace-module';
 import type { CommitTrace, OutsideTrace, ReadTrace, Trace, WriteTrace } from './trace/traces';
@@ -54,7 +55,8 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
   const linked = linkTraces(traces);
   const ofKind = <K extends Trace['kind']>(kind: K): Linked<Extract<Trace, { kind: K }>>[] =>
     linked.filter((one): one is Linked<Extract<Trace, { kind: K }>> => one.trace.kind === kind);
-  const writes = groupWrites(flowsOf(ofKind('write'), (path) => layout.configFor(path)));
+  const estimates = flowsOf(ofKind('write'), (path) => layout.configFor(path));
+  const writes = groupWrites(layout.activeUsers ? estimates : withMeasurements(estimates, layout.measurements));
   const reads = ofKind('read').map((one) => one.trace);
   const transactions = groupTransactions(
     ofKind('transaction').map((one) => one.trace),

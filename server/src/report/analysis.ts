@@ -1,8 +1,9 @@
-import type { FixId } from '../fixes/fix';
+import type { Fix, FixId } from '../fixes/fix';
 import type { Model } from '../model/model';
 import type { RuleFinding } from '../rules/finding';
+import { SEVERITIES, type Config } from '../workspace/config';
 import type { FileError } from '../workspace/json';
-import type { TextFile } from '../workspace/text';
+import { comparePlaces, type TextFile } from '../workspace/text';
 
 /** What the engine found in one root folder. Lists are sorted by place. */
 export interface Analysis extends Pick<Model, 'writes' | 'transactions' | 'indexes' | 'skipped' | 'partial'> {
@@ -10,7 +11,13 @@ export interface Analysis extends Pick<Model, 'writes' | 'transactions' | 'index
   usesFirestore: boolean;
   /** Source files that were looked at. */
   fileCount: number;
+  /** The one that applies at the root. */
+  config: Config;
   findings: Finding[];
+  /** The findings that a baseline accepts, which are not reported. */
+  accepted: Finding[];
+  /** Offered and refused. */
+  fixesOf(finding: Finding): Fix[];
   /** The files under a broken config are in `skipped`. */
   configErrors: FileError[];
   /** False for a test, or an ignored or excluded file. */
@@ -21,4 +28,13 @@ export interface Analysis extends Pick<Model, 'writes' | 'transactions' | 'index
 export interface Finding extends RuleFinding {
   /** The fixes that are offered, not those that are refused. */
   readonly fixes: FixId[];
+}
+
+export function worstFirst(findings: Finding[]): Finding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+}
+
+export function withoutBaseline(analysis: Analysis): Analysis {
+  const findings = [...analysis.findings, ...analysis.accepted].sort((a, b) => comparePlaces(a.place, b.place));
+  return { ...analysis, findings, accepted: [] };
 }

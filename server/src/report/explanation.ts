@@ -6,8 +6,8 @@ import { collectionText, documentText } from '../model/trace/paths';
 import { placeOf } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { Place } from '../workspace/text';
-import { contentionText, loadText } from './wording';
 import { remedySections } from './remedies';
+import { contentionText, errorsText, estimatesOf, loadText } from './wording';
 
 /** The derivation behind a lens. All of it is plain text. */
 export interface Explanation {
@@ -63,7 +63,8 @@ function sectionsOf(write: Write): Section[] {
   const { flows, document } = write;
   const hidden = flows.length - MAX_FLOWS;
   return [
-    ...flows.slice(0, MAX_FLOWS).map(flowSection),
+    ...measuredSection(write),
+    ...estimatesOf(flows).slice(0, MAX_FLOWS).map(flowSection),
     ...(hidden > 0
       ? [
           {
@@ -77,6 +78,20 @@ function sectionsOf(write: Write): Section[] {
     ...(document ? documentSections(document, write) : []),
     ...remedySections(write),
   ];
+}
+
+function measuredSection({ flows }: Write): Section[] {
+  const flow = flows.find((one) => one.measured);
+  if (!flow) return [];
+  const { date, measurement } = flow.measured!;
+  const { path, documentRate, collectionRate, writes, errors } = measurement;
+  const lines = [
+    `${rateText(documentRate)} on the busiest document and ${rateText(collectionRate)} on all, in the busiest minute`,
+    [`${counted(writes, 'write')} in the log`, ...errorsText(errors)].join(', '),
+    'The log does not say which call wrote, so the rate is divided among the writers as their estimates are.',
+    'It holds for the traffic of that day. The estimate below is the one that grows with users.',
+  ];
+  return [{ heading: `Measured on ${path}, up to ${date}`, lines: lines.map((text) => ({ text })) }];
 }
 
 function flowSection({ linked, factors, sharing, rate, total, basis }: Flow): Section {

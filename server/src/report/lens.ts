@@ -12,7 +12,7 @@ import type { Analysis } from './analysis';
 import { explainTransaction, explainWrites, type Explanation } from './explanation';
 import { explainIndexEntry, indexSections } from './index-explanation';
 import { entryParts, headroomText } from './index-lens';
-import { budgetText, contentionText, loadText } from './wording';
+import { basisText, budgetText, contentionText, loadText, whyUnknown } from './wording';
 import { printable } from './printable';
 
 const FLAME = '🔥 ';
@@ -80,19 +80,25 @@ function writeLens(writes: Write[]): Lens {
 function writeParts(write: Write): string[] {
   const { document, path, sharing, total, flows, basis } = write;
   const isKnown = (document ? write : total).rate !== undefined;
-  if (!isKnown)
+  if (!isKnown) return [`Rate unknown on ${documentText(path)}`, whyUnknown(flows)];
+  if (!document)
     return [
-      `Rate unknown on ${documentText(path)}`,
-      flows[0]!.factors.find((factor) => factor.value === undefined)?.text ?? sharing.why,
+      `${loadText(total)} on ${collectionText(path)}`,
+      `new documents (${basisText(total.basis, flows, 'total')})`,
     ];
-  if (!document) return [`${loadText(total)} on ${collectionText(path)}`, `new documents (${total.basis})`];
 
   const own = `${loadText(write)} on ${documentText(path)}`;
-  if (sharing.kind === 'single' && !document.isHot) return [own, 'one writer'];
+  if (sharing.kind === 'single' && !document.isHot && basis !== 'measured') return [own, 'one writer'];
   const shards = sharing.kind === 'sharded' && sharing.shards ? [counted(sharing.shards, 'shard')] : [];
   const all =
     rateText(document.rate!) === rateText(write.rate!) ? [] : [`${loadText(document)} with its other writers`];
-  return [own, ...shards, ...all, `${budgetText(document)} (${all.length ? document.basis : basis})`];
+  const source = all.length
+    ? basisText(
+        document.basis,
+        document.writes.flatMap((one) => one.flows),
+      )
+    : basisText(basis, flows);
+  return [own, ...shards, ...all, `${budgetText(document)} (${source})`];
 }
 
 function transactionLens(transaction: Transaction): Lens {

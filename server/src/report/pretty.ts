@@ -1,6 +1,6 @@
 import { createTwoFilesPatch } from 'diff';
 import colors from 'picocolors';
-import { applyChanges, type FixPlan } from '../fixes/fix';
+import { applyChanges, type FixId, type FixPlan } from '../fixes/fix';
 import { relative } from '../workspace/paths';
 import type { Place, TextFile } from '../workspace/text';
 import type { Analysis, Finding } from './analysis';
@@ -38,7 +38,7 @@ export function prettyExplanation({ title, sections }: Explanation, base: string
       ),
     ].join('\n'),
   );
-  return [colors.bold(title), ...blocks].join('\n\n');
+  return [colors.bold(printable(title)), ...blocks].join('\n\n');
 }
 
 export function prettyPlan({ edits, newFiles, notes, steps, undo }: FixPlan, base: string): string {
@@ -69,6 +69,10 @@ export function placeText({ file, start }: Place, base: string): string {
   return printable(`${relative(base, file)}:${start.line}`);
 }
 
+export function fixCommand(place: Place, base: string, fix: FixId): string {
+  return `firebreak fix ${shellWord(placeText(place, base))} ${fix}`;
+}
+
 function findingText(
   { rule, severity, place, message, related, fixes }: Finding,
   analysis: Analysis,
@@ -85,7 +89,7 @@ function findingText(
       .slice(0, MAX_RELATED)
       .map((one) => colors.dim(`  ${placeText(one.place, base)}  ${printable(one.message)}`)),
     ...(hidden > 0 ? [colors.dim(`  and ${hidden} more`)] : []),
-    ...fixes.map((fix) => `  Fix: firebreak fix ${shellWord(placeText(place, base))} ${fix}`),
+    ...fixes.map((fix) => `  Fix: ${fixCommand(place, base, fix)}`),
   ].join('\n');
 }
 

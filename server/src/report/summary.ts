@@ -4,6 +4,7 @@ import type { Analysis } from './analysis';
 export function summaryLine(analyses: Analysis[]): string {
   const findings = analyses.flatMap((analysis) => analysis.findings);
   const writes = analyses.flatMap((analysis) => analysis.writes.filter((write) => !write.isEcho));
+  const accepted = analyses.flatMap((analysis) => analysis.accepted).length;
   const skipped = analyses.flatMap((analysis) => analysis.skipped).length;
   const partial = new Set(analyses.flatMap((analysis) => analysis.partial.map(({ place }) => place.file))).size;
   const fileCount = analyses.reduce((sum, analysis) => sum + analysis.fileCount, 0);
@@ -12,7 +13,7 @@ export function summaryLine(analyses: Analysis[]): string {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count ? [severity === 'info' ? `${count} info` : counted(count, severity)] : [];
   });
-  const none = skipped + partial ? 'No findings in what was analysed' : 'No findings';
+  const none = `No ${accepted ? 'new ' : ''}findings${skipped + partial ? ' in what was analysed' : ''}`;
   const usesFirestore = analyses.some((analysis) => analysis.usesFirestore);
   return [
     ...(usesFirestore
@@ -21,6 +22,7 @@ export function summaryLine(analyses: Analysis[]): string {
           `${counted(new Set(writes.map((write) => write.site.call)).size, 'write')} in ${counted(new Set(writes.map((write) => write.place.file)).size, 'file')}`,
         ]
       : [`No Firestore code in ${counted(fileCount, 'source file')}`]),
+    ...(accepted ? [`${accepted} in the baseline`] : []),
     ...(skipped ? [`${skipped} skipped`] : []),
     ...(partial ? [`${counted(partial, 'file')} analysed in part`] : []),
   ].join(' · ');

@@ -25,7 +25,12 @@ export const RULE_IDS = [
   'directive',
 ] as const;
 export type RuleId = (typeof RULE_IDS)[number];
-export type Severity = 'info' | 'warning' | 'error';
+export const SEVERITIES = ['info', 'warning', 'error'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export function isAtLeast(severity: Severity, other: Severity): boolean {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(other);
+}
 
 const DEFAULTS = {
   traffic: { activeUsers: 1000, viewsPerMinute: 2, actionsPerMinute: 1, inputsPerSecond: 5, hottestShare: 0.1 },
@@ -100,6 +105,8 @@ export interface Config {
   rules: NonNullable<Written['rules']>;
   edition: Written['edition'];
   exclude: string[];
+  /** The traffic keys that are set, and so are not assumed. */
+  declared: string[];
   /** Where the file sets a key; undefined means that the default applies. */
   placeOf(...key: string[]): Place | undefined;
 }
@@ -124,6 +131,12 @@ export function parseConfig(file: TextFile): Config | FileError {
   };
 }
 
+/** For a what-if run. */
+export function withActiveUsers(config: Config, activeUsers: number | undefined): Config {
+  if (activeUsers === undefined) return config;
+  return { ...config, traffic: { ...config.traffic, activeUsers }, declared: [...config.declared, 'activeUsers'] };
+}
+
 export function configJsonSchema(): object {
   return { ...z.toJSONSchema(schema, { target: 'draft-7' }), allowComments: true, allowTrailingCommas: true };
 }
@@ -137,6 +150,7 @@ function withDefaults(written: Written, placeOf: Config['placeOf']): Config {
     rules: written.rules ?? {},
     edition: written.edition,
     exclude: written.exclude ?? [],
+    declared: Object.keys(written.traffic ?? {}),
     placeOf,
   };
 }

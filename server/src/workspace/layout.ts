@@ -1,12 +1,15 @@
-import { CONFIG_NAME, DEFAULT_CONFIG, parseConfig, type Config } from './config';
+import { BASELINE_FILE, type Baseline } from './baseline-file';
+import { CONFIG_NAME, DEFAULT_CONFIG, parseConfig, withActiveUsers, type Config } from './config';
 import { isSource } from './file-kinds';
 import type { Files } from './files';
 import { findFirebaseProject, type Database, type FirebaseProject } from './firebase-project';
 import type { FileError } from './json';
 import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
+import { MEASURED_FILE, type Measurements } from './measured-file';
 import { Packages } from './packages';
 import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
 import { Resolver } from './resolver';
+import { StoredFiles } from './stored';
 import { TsProjects } from './ts-projects';
 
 interface FolderSettings {
@@ -25,12 +28,22 @@ export class Layout {
   readonly packages: Packages;
   readonly resolver: Resolver;
   readonly files: Files;
+  readonly baselines: StoredFiles<Baseline>;
+  readonly measurements: StoredFiles<Measurements>;
+  /** Set for a what-if run, which takes the place of the config's number and of measurements. */
+  readonly activeUsers: number | undefined;
   private readonly settings = new Map<string, FolderSettings>();
 
-  constructor(root: string, files: Files, listing: Listing) {
+  constructor(root: string, files: Files, listing: Listing, activeUsers?: number) {
     this.root = root;
     this.files = files;
+    this.activeUsers = activeUsers;
+    this.baselines = new StoredFiles(BASELINE_FILE, files, this.configErrors);
+    this.measurements = new StoredFiles(MEASURED_FILE, files, this.configErrors);
+    // Read now, so that an error in one of them shows even where there is no source file.
     this.settingsIn(root);
+    this.baselines.in(root);
+    this.measurements.in(root);
     const projects = new TsProjects(files);
     const outputFolders = projects.outputFolders(listing.files);
     const isKept = (path: string): boolean =>
@@ -70,11 +83,16 @@ export class Layout {
     const file = this.files.read(join(folder, CONFIG_NAME));
     if (!file) {
       const [, parent] = foldersUpFrom(folder);
-      return parent ? this.settingsIn(parent) : { config: DEFAULT_CONFIG, excluded: [] };
+      return parent
+        ? this.settingsIn(parent)
+        : { config: withActiveUsers(DEFAULT_CONFIG, this.activeUsers), excluded: [] };
     }
     const config = parseConfig(file);
     if ('traffic' in config)
-      return { config, excluded: config.exclude.length ? [ignoreList(folder, config.exclude)] : [] };
+      return {
+        config: withActiveUsers(config, this.activeUsers),
+        excluded: config.exclude.length ? [ignoreList(folder, config.exclude)] : [],
+      };
     this.configErrors.push(config);
     return { config: DEFAULT_CONFIG, excluded: [], error: config };
   }

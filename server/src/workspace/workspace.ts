@@ -4,6 +4,13 @@ import { Layout } from './layout';
 import { isWanted, listFiles, type Listing } from './listing';
 import { basename, dirname, isWithin, relative } from './paths';
 
+export interface WorkspaceOptions {
+  /** Only unsaved texts are analysed. */
+  openFilesOnly?: boolean;
+  /** For a what-if run. */
+  activeUsers?: number;
+}
+
 /** One root folder, kept current as files change. */
 export class Workspace {
   readonly root: string;
@@ -11,19 +18,26 @@ export class Workspace {
   /** Rises with every change that could alter a result. */
   version = 0;
   private readonly openFilesOnly: boolean;
+  private readonly activeUsers: number | undefined;
   private listing: Listing | undefined;
   private cachedLayout: Layout | undefined;
 
-  constructor(root: string, options: { openFilesOnly?: boolean } = {}) {
+  constructor(root: string, options: WorkspaceOptions = {}) {
     this.root = root;
     this.openFilesOnly = options.openFilesOnly ?? false;
+    this.activeUsers = options.activeUsers;
   }
 
   layout(): Layout {
     this.listing ??= this.openFilesOnly
       ? { files: [], links: new Map(), skipped: [] }
       : listFiles(this.root, (path) => this.files.read(path)?.text);
-    return (this.cachedLayout ??= new Layout(this.root, this.files, this.withUnlistedOpenFiles(this.listing)));
+    return (this.cachedLayout ??= new Layout(
+      this.root,
+      this.files,
+      this.withUnlistedOpenFiles(this.listing),
+      this.activeUsers,
+    ));
   }
 
   setText(path: string, text: string): void {

@@ -121,7 +121,7 @@ function rangeOf(collection: Collection, { field, entry, scope }: Hit, inflows: 
   const budget = config.budgets.indexRange;
   const load = loadOf(inflows);
   // By default every user is taken to use every control at once, which no real sum of them comes near.
-  const isOrdinary = !config.placeOf('traffic', 'activeUsers');
+  const isOrdinary = !config.declared.includes('activeUsers');
   const counting = isOrdinary
     ? inflows.filter(({ runs }) => runs.factors.every(({ basis }) => basis !== 'assumed'))
     : inflows;

@@ -36,7 +36,7 @@ export function trafficFactor(config: Config, key: TrafficKey): Factor {
   return {
     value: value * scale,
     text: text(value),
-    basis: place ? 'declared' : 'assumed',
+    basis: config.declared.includes(key) ? 'declared' : 'assumed',
     place,
     key: `traffic.${key}`,
     growsWithUsers: key === 'activeUsers',

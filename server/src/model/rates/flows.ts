@@ -14,6 +14,7 @@ import {
   type Basis,
   type Factor,
 } from './factors';
+import type { Measured } from './measured';
 import { sharingOf, type Inheritance, type Sharing } from './sharing';
 import { inflowsOf, inheritanceOf, sourcesAmong, type Inflow } from './triggers';
 
@@ -33,6 +34,8 @@ export interface Flow {
   totalBasis: Basis;
   /** The part of `rate` that each active user adds. */
   perUser: number;
+  /** Set where a log's rate has taken the estimate's place. */
+  measured?: Measured;
 }
 
 /** How often a call runs, and who makes it run. */

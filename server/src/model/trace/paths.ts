@@ -23,6 +23,15 @@ export const pathKey = memoized((path: Path): string =>
 
 export const parentKey = memoized((path: Path): string => pathKey({ ...path, segments: path.segments.slice(0, -2) }));
 
+/** The path's text without its variables' names, for files that must outlast a rename. */
+export function pathShape(path: Path): string {
+  return templateShape(documentText(path));
+}
+
+export function templateShape(template: string): string {
+  return template.replace(/\{[^}]*\}/g, '{}');
+}
+
 /** The collection names alone. */
 export const collectionsKey = memoized((path: Path): string =>
   path.unknown ? '?' : path.segments.flatMap((segment, index) => (index % 2 ? [] : [shapeOf(segment)])).join('/'),
@@ -48,5 +57,5 @@ export function mayOverlap(a: Path, b: Path): boolean {
 }
 
 function shapeOf(segment: Segment): string {
-  return segment.kind === 'constant' || segment.isSetting ? segment.text : segment.text.replace(/\{[^}]*\}/g, '{}');
+  return segment.kind === 'constant' || segment.isSetting ? segment.text : templateShape(segment.text);
 }

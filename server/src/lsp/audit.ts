@@ -1,0 +1,86 @@
+import { MessageType, type CancellationToken } from 'vscode-languageserver';
+import type { Analysis } from '../engine';
+import { measure } from '../measure';
+import { gapsIn } from '../report/gaps';
+import { firstToBreak, headline, hotSpotsIn, standingText, type HotSpot } from '../report/hot-spots';
+import { htmlReport } from '../report/html/page';
+import { placeText } from '../report/pretty';
+import { printable } from '../report/printable';
+import { summaryLine } from '../report/summary';
+import { loadText } from '../report/wording';
+import { basename, dirname } from '../workspace/paths';
+import type { Place } from '../workspace/text';
+import { pathOf } from './documents';
+import { placeHref, REPORT, WRITE_MAP, type MapSpot, type MeasureArguments, type WriteMap } from './messages';
+import { tell, type PagePresenter } from './page-presenter';
+import { explanationPage } from './pages';
+import type { Session } from './session';
+import { pathsOf } from './synchronize';
+
+/** Views of the whole workspace. They are worked out only when the client asks. */
+export function serveAudit(session: Session): void {
+  const { connection, documents } = session;
+  connection.onRequest(WRITE_MAP, async () => writeMap(session, await analyzeAll(session)));
+  connection.onRequest(REPORT, async () => {
+    const analyses = await analyzeAll(session);
+    const hrefOf = (place: Place): string => placeHref(documents.location(place));
+    return htmlReport(analyses, { base: baseOf(analyses), hrefOf });
+  });
+}
+
+export async function measureFolder(
+  session: Session,
+  presenter: PagePresenter,
+  { folder, logs }: MeasureArguments,
+  token: CancellationToken,
+): Promise<void> {
+  const cancellation = new AbortController();
+  const subscription = token.onCancellationRequested(() => cancellation.abort());
+  try {
+    const { engine } = session.projects.owner(pathOf(folder)!);
+    const result = await measure(engine, pathsOf(logs.map((uri) => ({ uri }))), cancellation.signal);
+    await presenter.show(async () => explanationPage(session.documents, result, []));
+  } catch (error) {
+    if (token.isCancellationRequested) return;
+    await tell(session, printable(`Firebreak measured nothing. ${(error as Error).message}`), MessageType.Error);
+  } finally {
+    subscription.dispose();
+  }
+}
+
+/** A stray file that is open beside the workspace is no part of its audit. */
+async function analyzeAll({ projects }: Session): Promise<Analysis[]> {
+  const roots = projects.roots();
+  return Promise.all((roots.length ? roots : projects.all()).map((project) => project.analyze()));
+}
+
+function baseOf(analyses: Analysis[]): string {
+  const root = analyses[0]?.root ?? '/';
+  return analyses.length > 1 ? dirname(root) : root;
+}
+
+function writeMap({ documents }: Session, analyses: Analysis[]): WriteMap {
+  const spots = hotSpotsIn(...analyses);
+  const first = firstToBreak(spots);
+  const base = baseOf(analyses);
+  const mapSpot = (spot: HotSpot): MapSpot => ({
+    kind: spot.kind,
+    name: printable(spot.name),
+    isHot: spot.isHot,
+    load: loadText(spot),
+    standing: standingText(spot),
+    writers: spot.writers.map((writer) => ({
+      label: printable(`${basename(writer.place.file)}:${writer.place.start.line}`),
+      path: placeText(writer.place, base),
+      load: `${writer.op} · ${loadText(writer)}`,
+      location: documents.location(writer.place),
+    })),
+  });
+  return {
+    headline: printable(headline(spots)),
+    summary: summaryLine(analyses),
+    breakEvenUsers: first?.breakEvenUsers || undefined,
+    isComplete: analyses.every((analysis) => !gapsIn(analysis).length && !analysis.configErrors.length),
+    spots: spots.map(mapSpot),
+  };
+}

@@ -1,0 +1,138 @@
+import { ExportError, readRecords } from '../../workspace/exports';
+import { isRecord } from '../../workspace/json';
+import type { Measurement, Measurements } from '../../workspace/measured-file';
+import { counted, isOver, rounded } from '../rates/factors';
+import type { Path } from '../trace/traces';
+import { loggedCall, type LoggedCall } from './audit-log';
+import { isLoadCode } from './codes';
+import { Pages } from './pages';
+import { Peaks, Seen } from './peaks';
+import { templateMatcher, type Template } from './templates';
+
+export const WINDOW_SECONDS = 60;
+/** Less than this shows a burst, and says nothing of a sustained rate. */
+const MIN_SECONDS = 10;
+
+export interface MeasureResult {
+  measurements: Measurements;
+  /** Those of its paths that no write in the code was matched to. */
+  strangers: Measurement[];
+  /** What the rates are means over, which is less than the usual window for a short export. */
+  seconds: number;
+  counts: { writes: number; duplicates: number; unnamed: number };
+}
+
+export interface MeasureOptions {
+  /** The paths that the code writes. */
+  paths: Path[];
+  /** Other paths are kept only if they are over one of these, or have errors of load. */
+  budgets: { document: number; indexRange: number };
+  signal?: AbortSignal;
+}
+
+/** Reads Data Access audit logs. Throws an ExportError unless every file is usable. */
+export async function measureLogs(files: string[], { paths, budgets, signal }: MeasureOptions): Promise<MeasureResult> {
+  const tally = new Tally(paths);
+  const pages = new Pages();
+  for (const file of files) {
+    let calls = 0;
+    const take = (record: unknown): void => {
+      for (const call of entriesOf(record, file, pages).map(loggedCall)) {
+        if (!call) continue;
+        calls++;
+        tally.add(call);
+      }
+    };
+    await readRecords(file, take, signal);
+    if (!calls) throw new ExportError(`${file}: it has no entry of Firestore's Data Access audit log. ${TURN_ON}`);
+  }
+  pages.checkComplete();
+  return tally.result(files.length === 1 ? files[0]! : counted(files.length, 'export'), budgets);
+}
+
+const TURN_ON = 'Turn on Data Write logging for the Firestore/Datastore API, and check the filter of the export.';
+
+/** A record is an entry, or a page of them from the Logging API. */
+function entriesOf(record: unknown, file: string, pages: Pages): unknown[] {
+  if (!isRecord(record)) return [];
+  if ('timeSeries' in record || 'points' in record)
+    throw new ExportError('these are Cloud Monitoring metrics, not an audit log. Give them to "firebreak diagnose".');
+  if (!('entries' in record || 'nextPageToken' in record)) return [record];
+  pages.add('log', file, record.nextPageToken);
+  return Array.isArray(record.entries) ? record.entries : [];
+}
+
+class Tally {
+  private readonly templateOf: ReturnType<typeof templateMatcher>;
+  private readonly byTemplate = new Map<Template, Pick<Measurement, 'writes' | 'errors'> & { peaks: Peaks }>();
+  private readonly seen = new Seen();
+  private readonly counts = { writes: 0, duplicates: 0, unnamed: 0 };
+  private first = Infinity;
+  private last = -Infinity;
+
+  constructor(paths: Path[]) {
+    this.templateOf = templateMatcher(paths);
+  }
+
+  add({ second, identity, code, documents }: LoggedCall): void {
+    this.first = Math.min(this.first, second);
+    this.last = Math.max(this.last, second);
+    if (!documents) return;
+    if (identity && !this.seen.add(identity)) return void this.counts.duplicates++;
+    if (!documents.length) this.counts.unnamed++;
+    for (const document of documents) {
+      const template = this.templateOf(document);
+      if (!this.byTemplate.has(template)) this.byTemplate.set(template, { writes: 0, errors: {}, peaks: new Peaks() });
+      const own = this.byTemplate.get(template)!;
+      this.counts.writes++;
+      own.writes++;
+      if (code !== 'OK') own.errors[code] = (own.errors[code] ?? 0) + 1;
+      // Without the writes that it turns away, a saturated document would look calm.
+      if (code === 'OK' || isLoadCode(code)) own.peaks.add(document.name, second);
+    }
+  }
+
+  result(source: string, budgets: MeasureOptions['budgets']): MeasureResult {
+    const { counts, first, last } = this;
+    const seconds = Math.min(WINDOW_SECONDS, last - first + 1);
+    if (!counts.writes) throw new ExportError(`${source}: no entry is a write that names its document. ${TURN_ON}`);
+    if (seconds < MIN_SECONDS)
+      throw new ExportError(
+        `${source}: it covers only ${seconds} s, which shows no sustained rate. Export a minute or more.`,
+      );
+
+    const isHot = ({ documentRate, collectionRate, errors }: Measurement): boolean =>
+      isOver(documentRate, budgets.document) ||
+      isOver(collectionRate, budgets.indexRange) ||
+      Object.keys(errors).some(isLoadCode);
+    const all = [...this.byTemplate]
+      .map(([{ path, database, isInCode }, { peaks, writes, errors }]) => ({
+        isInCode,
+        measurement: {
+          path,
+          database,
+          documentRate: rounded(peaks.onOneDocument(seconds) / seconds),
+          collectionRate: rounded(peaks.onAll(seconds) / seconds),
+          writes,
+          errors: Object.fromEntries(Object.entries(errors).sort()),
+        },
+      }))
+      .filter(({ isInCode, measurement }) => isInCode || isHot(measurement))
+      .sort((a, b) =>
+        `${a.measurement.path} ${a.measurement.database}`.localeCompare(
+          `${b.measurement.path} ${b.measurement.database}`,
+          'en',
+        ),
+      );
+    return {
+      measurements: { from: timeText(first), to: timeText(last), paths: all.map((one) => one.measurement) },
+      strangers: all.flatMap(({ isInCode, measurement }) => (isInCode ? [] : [measurement])),
+      seconds,
+      counts,
+    };
+  }
+}
+
+export function timeText(second: number): string {
+  return new Date(second * 1000).toISOString().replace('.000', '');
+}

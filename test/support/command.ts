@@ -1,0 +1,15 @@
+import { spawnSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import { folderWith, type Files } from './project';
+
+/** A folder, and the built command run in it. */
+export function projectWith(files: Files) {
+  const folder = folderWith(files);
+  const run = (...args: string[]) =>
+    spawnSync(process.execPath, [resolve('dist/cli.js'), ...args], {
+      cwd: folder.root,
+      encoding: 'utf8',
+      env: { NO_COLOR: '1' },
+    });
+  return { ...folder, run };
+}
