@@ -101,7 +101,7 @@ export const USER_LOOKUPS = words('getUser getUserByEmail getUserByPhoneNumber c
 export const SENT_PARTS = words('data body params query');
 export const USER_ID_FIELDS = words('uid userId user_id sub id email');
 export const ACTOR_NAME =
-  /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$|^(player|participant)_?id$/i;
+  /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$|^(player|participant|sender|buyer|payer)_?id$|^from_?(user_?)?(u?id|email)$/i;
 export const ACTOR_OBJECT_NAME =
   /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user(Info|Data)?$|^me$|^my(Info|Profile|Account)$/i;
 /** Things that hold their author's ID, which is not the reader's. */
@@ -115,7 +115,7 @@ export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
 /** Objects that only carry a value in from outside, and say nothing of whose it is. */
 export const CARRIER_NAME =
-  /^(|this|props|params|data|body|query|input|payload|args|options|context|ctx|state|session|locals|auth|req|request|value|current)$/;
+  /^(|this|props|params|data|body|query|input|payload|args|options|context|ctx|state|session|locals|auth|req|request|metadata|value|current)$/;
 
 // ---- Time
 

@@ -10,9 +10,11 @@ const LARGE_SHARE = 0.25;
 
 export function hotDocument({ writes }: Model): RuleFinding[] {
   const hot = new Set(writes.flatMap(({ document }) => (document?.isHot ? [document] : [])));
-  return [...hot].flatMap((document) =>
-    culpritsAmong(document.writes, document).map((write) => findingFor(write, document)),
-  );
+  return [...hot].flatMap((document) => {
+    const loads = document.writes.map((write) => ({ ...write, rate: likelyRateOf(write.flows), write }));
+    const rate = likelyRateOf(document.writes.flatMap((write) => write.flows));
+    return culpritsAmong(loads, { ...document, rate }).map(({ write }) => findingFor(write, document));
+  });
 }
 
 export function culpritsAmong<T extends Load>(writes: T[], { rate, budget }: Load & { budget: number }): T[] {

@@ -20,9 +20,10 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
   );
   const staleField = ({ payload, transaction, route }: WriteTrace): Field | undefined => {
     // A migration rewrites whole documents by design, usually while the app is closed.
-    if (route.entry.pace.kind === 'script' && payload.isOpen) return undefined;
+    const isScript = route.entry.pace.kind === 'script';
+    if (isScript && payload.isOpen) return undefined;
     const stale = payload.fields.filter(({ rewrites }) => {
-      if (!rewrites?.read || rewrites.isTransactional) return false;
+      if (!rewrites?.read || rewrites.isTransactional || (isScript && rewrites.kind === 'map')) return false;
       return (
         !transaction ||
         !escaped.has(`${transaction.call.start} ${rewrites.read.call.start} ${transaction.facts.file.path}`)

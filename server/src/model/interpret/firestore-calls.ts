@@ -229,5 +229,3 @@ function databaseId({ args, frame }: Invocation): string | undefined {
     .map((arg) => stringOf(arg.kind === 'object' ? memberOf(arg, 'databaseId', frame) : arg));
   return ids.find((id) => id && id !== '(default)');
 }
-
-export { fieldPathOf };

@@ -1,6 +1,7 @@
 import type { Config } from '../../workspace/config';
 import type { Place } from '../../workspace/text';
 import { OWNER_FIELD } from '../known-names';
+import { settlesItsGuard } from '../trace/guards';
 import type { Field, Segment, WriteTrace } from '../trace/traces';
 
 export type SharingKind = 'global' | 'shared' | 'single' | 'sharded' | 'fresh' | 'unknown';
@@ -90,13 +91,11 @@ function signInPayload({ op, payload }: WriteTrace): string | undefined {
   return signed && `the acting user's ID goes into ${named(signed)} but not into the path`;
 }
 
-function signInEntry(
-  { op, path, payload, isInLoop, repeats, route: { entry } }: WriteTrace,
-  inheritance: Inheritance | undefined,
-): string | undefined {
-  const { pace, guard, watches, isKnown } = entry;
+function signInEntry(trace: WriteTrace, inheritance: Inheritance | undefined): string | undefined {
+  const { op, path, payload, isInLoop, repeats } = trace;
+  const { pace, guard, watches, isKnown } = trace.route.entry;
   // A document is deleted once, and a loop over documents gives each one write.
-  if (op === 'delete' || (isInLoop && !repeats.length)) return undefined;
+  if (op === 'delete' || (isInLoop && !repeats.length) || settlesItsGuard(trace)) return undefined;
   if (pace.kind === 'trigger' && watches && !inheritance?.kept && guard?.kind !== 'changed') {
     const isAbove =
       path.segments.length < watches.segments.length &&

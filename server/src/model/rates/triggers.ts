@@ -1,6 +1,7 @@
 import { append } from '../../facts/builder';
 import type { Change } from '../interpret/outcome';
 import type { WriteOp } from '../sdk';
+import { settlesItsGuard } from '../trace/guards';
 import type { Linked } from '../trace/link-traces';
 import { collectionId, documentText, hasKnownCollections, mayOverlap, pathKey } from '../trace/paths';
 import { placeOf, type Path, type Segment, type WriteTrace } from '../trace/traces';
@@ -114,10 +115,12 @@ export function inheritanceOf({ path, route }: WriteTrace, source?: Flow): Inher
 }
 
 /** A write that runs only when something particular changes is counted like a click, and inherits nothing. */
-export function isOccasional({ route: { entry }, path }: WriteTrace): boolean {
-  const { guard, watches } = entry;
+export function isOccasional(trace: WriteTrace): boolean {
+  const { guard, watches } = trace.route.entry;
+  if (guard?.kind === 'changed') return true;
+  if (!watches || guard?.kind !== 'stored') return false;
   // A guarded write to the watched document itself has to be rare, or it would never stop.
-  return guard?.kind === 'changed' || (!!watches && guard?.kind === 'stored' && pathKey(path) === pathKey(watches));
+  return pathKey(trace.path) === pathKey(watches) || settlesItsGuard(trace);
 }
 
 function watchKey({ trace, directive }: Write): string | undefined {

@@ -43,7 +43,9 @@ function actorOf(value: Opaque): Actor | undefined {
         chain[index - 1]?.origin.from === 'member'),
   );
   if (isFromAuth && origin.from === 'member' && names.USER_ID_FIELDS.has(name)) return {};
-  return arrivesFromOutside(chain) && !names.OTHER_PERSON_NAME.test(`${name} ${label}`)
+  // `const creatorId = user.uid` is still the user's ID.
+  const isOfUser = origin.from === 'member' && name === 'uid' && names.ACTOR_OBJECT_NAME.test(chain[1]?.name ?? '');
+  return arrivesFromOutside(chain) && (isOfUser || !names.OTHER_PERSON_NAME.test(`${name} ${label}`))
     ? actorByName(value, chain[1])
     : undefined;
 }

@@ -6,7 +6,7 @@ import { findInput } from '../interpret/provenance';
 import { numberOf, type Value } from '../interpret/values';
 import { KEY_PROPERTIES } from '../known-names';
 import { isClock } from './rising';
-import type { Entry } from './traces';
+import type { Entry, WriteTrace } from './traces';
 import type { Position } from './visits';
 
 /** A condition on the way to a call. */
@@ -51,9 +51,15 @@ export function throttleIn({ term, frame }: Test): Entry['cap'] {
 
 export function strongestGuard(tests: Test[]): Entry['guard'] {
   const guards = tests.filter((test) => !isFormality(operandsOf(test.term, test.frame))).map(guardIn);
-  return (
-    guards.find((guard) => guard.kind === 'changed') ?? guards.find((guard) => guard.kind === 'stored') ?? guards[0]
-  );
+  const strongest =
+    guards.find((guard) => guard.kind === 'changed') ?? guards.find((guard) => guard.kind === 'stored') ?? guards[0];
+  return strongest && { ...strongest, fields: guards.flatMap((guard) => guard.fields) };
+}
+
+/** `if (!stored.done) update({ done: true })` happens once, however often the code around it runs. */
+export function settlesItsGuard({ route, payload }: WriteTrace): boolean {
+  const tested = route.entry.guard?.fields ?? [];
+  return payload.fields.some((field) => !field.rewrites && !field.isAlwaysTransform && tested.includes(field.path[0]!));
 }
 
 /** A check that a trigger's or a listener's document is there at all lets every change through. */
@@ -72,13 +78,16 @@ function isFormality(value: Value): boolean {
 
 function guardIn({ term, frame }: Test): NonNullable<Entry['guard']> {
   const sides = new Set<string | undefined>();
+  const fields: string[] = [];
   findInput(operandsOf(term, frame), (input) => {
-    if (input.kind === 'opaque' && input.origin.from === 'stored') sides.add(input.origin.snapshot.read?.side);
-    else if (input.kind === 'snapshot' || input.kind === 'results') sides.add(undefined);
+    if (input.kind === 'opaque' && input.origin.from === 'stored') {
+      sides.add(input.origin.snapshot.read?.side);
+      fields.push(...input.origin.field.slice(0, 1));
+    } else if (input.kind === 'snapshot' || input.kind === 'results') sides.add(undefined);
     return false;
   });
   const kind = sides.has('before') && sides.has('after') ? 'changed' : sides.size ? 'stored' : 'other';
-  return { kind, place: frame.module.facts.file.place(term) };
+  return { kind, place: frame.module.facts.file.place(term), fields };
 }
 
 /** `a && b` evaluates to `b` alone, but as a test it depends on both. */

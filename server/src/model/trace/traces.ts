@@ -116,7 +116,7 @@ export interface Entry {
   /** A throttle or a debounce on the way. */
   cap?: { seconds: number; place: Place };
   /** A test on the way: of a document's state before against after, of stored data, or of anything else. */
-  guard?: { kind: 'changed' | 'stored' | 'other'; place: Place };
+  guard?: { kind: 'changed' | 'stored' | 'other'; place: Place; fields: string[] };
 }
 
 export interface Repeat {

@@ -1,7 +1,6 @@
 import { isLiteral, receiverOf, throughNames } from '../../facts/navigate';
 import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
-import { fieldPathOf } from '../interpret/firestore-calls';
-import { identityOf, isSameDocument, type Reference } from '../interpret/values';
+import { fieldPathOf, identityOf, isSameDocument, type Reference } from '../interpret/values';
 import { arrayEditIn } from './array-edits';
 import type { Callback } from './outline';
 import { additionIn, storedTerm, type StoredTerm } from './stored-terms';

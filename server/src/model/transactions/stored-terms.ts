@@ -1,7 +1,6 @@
 import { isLiteral, isModuleBody, receiverOf, soleValue, throughNames } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
-import { fieldPathOf } from '../interpret/firestore-calls';
-import { identityOf, numberOf, optionsOf, type Snapshot } from '../interpret/values';
+import { fieldPathOf, identityOf, numberOf, optionsOf, type Snapshot } from '../interpret/values';
 import type { Callback } from './outline';
 import { IsNeeded, type Amount, type Sum } from './verdict';
 
