@@ -100,3 +100,36 @@ onCall(({ auth, data }) => [plus('a', auth.uid),
   plus('b', data.userId)]); // => { sharing: 'shared' }
 onCall(({ auth, data }) => auth.uid === data.userId && plus('c', data.userId)); // => { sharing: 'single' }`);
 });
+
+test('a sign does not count for the staff, for a purse, or deep in a tree', () => {
+  sharing(`${ADMIN}const plus = FieldValue.increment(1);
+export function staff(request, id) {
+  requireAdmin(request);
+  db.doc(\`a/\${id}\`).update({ n: plus }); // => { sharing: 'single' }
+}
+export function flagged(request, id) {
+  const isFree = isAdmin(request);
+  db.doc(\`b/\${id}\`).update({ n: plus, isFree }); // => { sharing: 'shared' }
+  if (!isAdmin(request)) throw new Error('no');
+  db.doc(\`c/\${id}\`).update({ n: plus }); // => { sharing: 'single' }
+}
+export function pay(id) {
+  db.doc(\`users/\${id}\`).update({ balance: plus }); // => { sharing: 'single' }
+  db.doc(\`players/\${id}\`).update({ followers: plus }); // => { sharing: 'shared' }
+  db.doc('users/bank').update({ balance: plus }); // => { sharing: 'global' }
+}
+export function deep(a, b, c, text) {
+  db.doc(\`x/\${a}/y/\${b}/z/\${c}\`).update({ notes: FieldValue.arrayUnion({ text }) }); // => { sharing: 'single' }
+  db.doc(\`x/\${a}/y/\${b}/w/\${c}\`).update({ n: plus }); // => { sharing: 'shared' }
+}`);
+});
+
+test('a trigger that sets the field it tests is counted like a click', () => {
+  sharing(`${ADMIN}import { onDocumentCreated } from 'firebase-functions/v2/firestore';
+export const start = onDocumentCreated('rooms/{id}/messages/{messageId}', async (event) => {
+  const room = db.doc(\`rooms/\${event.params.id}\`);
+  const stored = (await room.get()).data();
+  if (!stored.startedAt) await room.update({ startedAt: Date.now() }); // => { sharing: 'single' }
+  if (stored.isOpen) await room.update({ lastAt: Date.now() }); // => { sharing: 'shared' }
+});`);
+});

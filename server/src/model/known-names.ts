@@ -113,6 +113,12 @@ export const HISTORY_COLLECTION = /histor|audit|updates|changes|revisions|versio
 export const OWNER_FIELD = /^_?(owner|creator|author)|(created|updated|modified)_?by/i;
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
+/** A call that throws unless the caller is on the staff. */
+export const STAFF_CHECK = /^(check|assert|ensure|require|verify|throw)\w*(admin|moderator|staff)/i;
+export const STAFF_FLAG = /^(is_?)?(admin|moderator|staff)(Id|User)?$/i;
+export const PEOPLE_COLLECTION = /^(user|player|member|customer|profile)s?$/i;
+/** What a person owns and spends, as against what others give that person, such as follows. */
+export const PURSE_FIELD = /balance|deposit|credits|coins|wallet/i;
 /** Objects that only carry a value in from outside, and say nothing of whose it is. */
 export const CARRIER_NAME =
   /^(|this|props|params|data|body|query|input|payload|args|options|context|ctx|state|session|locals|auth|req|request|metadata|value|current)$/;

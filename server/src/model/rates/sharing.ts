@@ -1,8 +1,7 @@
 import type { Config } from '../../workspace/config';
 import type { Place } from '../../workspace/text';
-import { OWNER_FIELD } from '../known-names';
-import { settlesItsGuard } from '../trace/guards';
-import type { Field, Segment, WriteTrace } from '../trace/traces';
+import type { Segment, WriteTrace } from '../trace/traces';
+import { doubtAbout, signInEntry, signInPayload } from './signs';
 
 export type SharingKind = 'global' | 'shared' | 'single' | 'sharded' | 'fresh' | 'unknown';
 
@@ -45,9 +44,10 @@ export function sharingOf(
   const shard = has('shard');
   const sign =
     signInPayload(trace) ??
-    signInEntry(trace, inheritance) ??
+    signInEntry(trace, !!inheritance?.kept) ??
     (addsChild && trace.op !== 'delete' ? 'it is written whenever a document is added under it' : undefined) ??
     (shard && 'writes are spread over shards');
+  const doubt = sign && !shard && doubtAbout(trace, segments);
   let sharing: Sharing;
   if (actor)
     sharing = as(
@@ -60,6 +60,7 @@ export function sharingOf(
   else if (inheritance?.kept && inheritance.kept.base !== 'global')
     sharing = as(inheritance.kept.base, `it reuses the key of the write that starts it, where ${inheritance.kept.why}`);
   else if (!sign) sharing = as('single', 'nothing suggests many writers');
+  else if (doubt) sharing = as('single', doubt);
   else
     sharing = has('variable')
       ? as('shared', `the ID names a thing that many users reach, and ${sign}`)
@@ -68,46 +69,6 @@ export function sharingOf(
   const shardIndex = shard ? segments.indexOf(shard) : -1;
   sharing = corrected(sharing, config, shard ? [segments, segments.slice(0, shardIndex - 1)] : [segments]);
   return shard && sharing.base !== 'fresh' && !actor ? { ...sharing, kind: 'sharded', shards: shard.shards } : sharing;
-}
-
-function signInPayload({ op, payload }: WriteTrace): string | undefined {
-  const { fields } = payload;
-  const named = (field: Field): string => `"${field.path.join('.')}"`;
-  const counter = fields.find((field) => field.transform === 'increment' || field.rewrites?.kind === 'number');
-  if (counter) return `it adds to ${named(counter)}`;
-
-  const isArrayEdit = (field: Field): boolean =>
-    field.transform?.startsWith('array') || field.rewrites?.kind === 'array';
-  const array = fields.find((field) => isArrayEdit(field) && (field.carriesActor || field.carriesContent));
-  if (array) return `each user edits the array ${named(array)}`;
-
-  // A document that is written whole is being made or saved, and the ID of whoever does so is no sign of others.
-  const isPartial =
-    (op === 'update' || payload.merges || fields.some((field) => field.rewrites)) &&
-    (!payload.isOpen || fields.some((field) => field.path.includes('{}')));
-  const signed = isPartial
-    ? fields.find((field) => field.carriesActor && !OWNER_FIELD.test(field.path.at(-1) ?? ''))
-    : undefined;
-  return signed && `the acting user's ID goes into ${named(signed)} but not into the path`;
-}
-
-function signInEntry(trace: WriteTrace, inheritance: Inheritance | undefined): string | undefined {
-  const { op, path, payload, isInLoop, repeats } = trace;
-  const { pace, guard, watches, isKnown } = trace.route.entry;
-  // A document is deleted once, and a loop over documents gives each one write.
-  if (op === 'delete' || (isInLoop && !repeats.length) || settlesItsGuard(trace)) return undefined;
-  if (pace.kind === 'trigger' && watches && !inheritance?.kept && guard?.kind !== 'changed') {
-    const isAbove =
-      path.segments.length < watches.segments.length &&
-      path.segments.every((segment, index) => index % 2 === 1 || segment.text === watches.segments[index]!.text);
-    return isAbove || (pace.on.includes('create') && guard?.kind !== 'stored')
-      ? 'a trigger on many documents writes this one'
-      : undefined;
-  }
-  // Setting a flag is a step that is taken once, such as finishing a set-up.
-  const isFlag = !payload.isOpen && payload.fields.length > 0 && payload.fields.every((field) => field.isConstant);
-  if (pace.kind === 'view' && !isFlag && isKnown && guard?.kind !== 'stored') return 'it is written on every view';
-  return pace.kind === 'timer' ? 'it is written on every tick of a timer' : undefined;
 }
 
 /** Applies the `paths` of the config. The most specific pattern wins. */

@@ -8,7 +8,7 @@ import * as names from '../known-names';
 import type { Sdk } from '../sdk';
 import { declaredEntry } from './declared-entries';
 import { describePath } from './describe-path';
-import { isForOneKey, strongestGuard, testsOn, throttleIn, type Test } from './guards';
+import { isForOneKey, isForStaff, strongestGuard, testsOn, throttleIn, type Test } from './guards';
 import { pollingAround } from './polling';
 import type { Entry } from './traces';
 import { positionsFrom, type Position, type Visit } from './visits';
@@ -54,6 +54,7 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
     cap:
       capOn(visits.slice(index)) ??
       (pace.kind === 'input' || pace.kind === 'timer' ? tests.map(throttleIn).find(Boolean) : undefined),
+    isForStaff: isForStaff(positions, tests),
     guard: ['view', 'trigger', 'listener'].includes(pace.kind) ? strongestGuard(tests) : undefined,
   };
 }

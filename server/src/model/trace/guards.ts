@@ -4,7 +4,7 @@ import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { findInput } from '../interpret/provenance';
 import { numberOf, type Value } from '../interpret/values';
-import { KEY_PROPERTIES } from '../known-names';
+import { KEY_PROPERTIES, STAFF_CHECK, STAFF_FLAG } from '../known-names';
 import { isClock } from './rising';
 import type { Entry, WriteTrace } from './traces';
 import type { Position } from './visits';
@@ -29,6 +29,19 @@ export function isForOneKey({ term }: Test): boolean {
     term,
     (part) => (part.kind === 'member' || part.kind === 'name') && KEY_PROPERTIES.has(part.name ?? ''),
   );
+}
+
+/** `if (!isAdmin(uid)) throw`, or `await requireAdmin(request)` */
+export function isForStaff(positions: Position[], tests: Test[]): boolean {
+  const isFlag = (term: Term): boolean =>
+    term.kind === 'operation'
+      ? term.operator === '!' && term.operands.every(isFlag)
+      : 'name' in term && STAFF_FLAG.test(term.name ?? '');
+  const checksBefore = ({ call }: Position): boolean =>
+    call.owner.calls.some(
+      (one) => one.start < call.start && STAFF_CHECK.test(one.name ?? '') && one.parent?.kind === 'step',
+    );
+  return tests.some(({ term }) => isFlag(term)) || positions.some(checksBefore);
 }
 
 /** `if (now - last < 200) return` */

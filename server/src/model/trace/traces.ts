@@ -115,6 +115,8 @@ export interface Entry {
   watchesAll?: boolean;
   /** A throttle or a debounce on the way. */
   cap?: { seconds: number; place: Place };
+  /** A check on the way lets only administrators through. */
+  isForStaff: boolean;
   /** A test on the way: of a document's state before against after, of stored data, or of anything else. */
   guard?: { kind: 'changed' | 'stored' | 'other'; place: Place; fields: string[] };
 }
