@@ -15,6 +15,7 @@ import { OPEN_PLACE, type MapSpot, type MapWriter, type WriteMap } from '../../s
 const VIEW_ID = 'firebreak.writeMap';
 /** More open rows than this would push the ranking off the screen. */
 const SPOTS_EXPANDED = 3;
+const WRITERS_SHOWN = 4;
 
 type Row = TreeItem & { children?: Row[] };
 
@@ -78,8 +79,20 @@ function spotRow({ kind, name, isHot, load, standing, writers }: MapSpot, rank: 
     description: `${load} · ${standing}`,
     tooltip: inertText(`The busiest ${kind} of ${name}\n${load} · ${standing}`),
     iconPath: isHot ? new ThemeIcon('flame', new ThemeColor('list.warningForeground')) : calmIcon,
-    children: writers.map(writerRow),
+    children: writerRows(writers),
   };
+}
+
+function writerRows(writers: MapWriter[]): Row[] {
+  const rows = writers.map(writerRow);
+  if (rows.length <= WRITERS_SHOWN + 1) return rows;
+  const children = rows.slice(WRITERS_SHOWN);
+  const more = {
+    label: `${children.length} more writers`,
+    collapsibleState: TreeItemCollapsibleState.Collapsed,
+    children,
+  };
+  return [...rows.slice(0, WRITERS_SHOWN), more];
 }
 
 function writerRow({ label, path, load, location }: MapWriter): Row {

@@ -145,6 +145,7 @@ export class Engine {
     const analysis: Analysis = {
       root: this.root,
       config: layout.configFor(join(this.root, CONFIG_NAME)),
+      measurements: layout.activeUsers ? undefined : layout.measurements.in(this.root)?.value,
       usesFirestore: model.files.length + indexes.entries.length > 0,
       fileCount: layout.sources.length,
       writes,

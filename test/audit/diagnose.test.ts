@@ -32,7 +32,7 @@ test('rising ABORTED points to contention, and lists the findings of that kind',
   expect(status).toBe(0);
   expect(stdout).toMatch(/^The evidence points to contention on documents\n/);
   expect(stdout).toContain(
-    'ABORTED: 400 requests, rising\n  At its worst 25% of those requests, at 2026-05-01T10:04:00Z.',
+    'ABORTED: 400 requests, rising\n  At its worst 25% of those requests, at 2026-05-01 10:04 UTC.',
   );
   expect(stdout).toMatch(/hot-document: stats\/global .* src\/app.tsx:10/);
   expect(stdout).toMatch(/Key Visualizer.*\n.*Cloud Trace/);
@@ -67,6 +67,7 @@ test.each<[string, object[], string, string]>([
     'steady',
   ],
   ['a few errors', [COMMITS, requests('Commit', 'ABORTED', steady(3))], 'points to no ceiling', '12 errors'],
+  ['a method that is not known', [ABORTED, requests('Frobnicate', 'OK', [70])], 'contention', 'For 70 requests'],
   ['write counts alone', [writeCount(30)], 'cannot decide', 'At most 30 writes/s'],
   [
     'latencies alone',

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../../server/src/engine';
 import { measure } from '../../server/src/measure';
-import { Peaks } from '../../server/src/model/evidence/peaks';
+import { Peaks, Seen } from '../../server/src/model/evidence/peaks';
 import { lensesAt } from '../../server/src/report/lens';
 import { projectWith } from '../support/command';
 import { folderWith, reportOf, WEB, type Files } from '../support/project';
@@ -15,9 +15,9 @@ const POSTS = steadyLog(3, 60, () => 'posts/secretPost');
 async function measured(logs: Files, code: Files = APP) {
   const folder = folderWith({ ...code, ...logs });
   const engine = new Engine(folder.root);
-  await measure(engine, Object.keys(logs).map(folder.path));
+  const { sections } = await measure(engine, Object.keys(logs).map(folder.path));
   const lens = (line: number) => lensesAt(engine.analyze(), folder.path('src/app.tsx'), line)[0]!;
-  return { engine, lens, paths: JSON.parse(folder.read(NAME)).paths };
+  return { engine, lens, sections, paths: JSON.parse(folder.read(NAME)).paths };
 }
 
 /** Each write comes at a random moment of its own slot of time. */
@@ -93,6 +93,14 @@ test('a document that the code took for one user’s is hot if the log says so',
   expect(lens(12).text).toMatch(/^🔥 ~4 writes\/s on users\/\{uid\} · over budget \(measured/);
 });
 
+test('a hot document that the code only creates is listed', async () => {
+  const { sections } = await measured({ a: jsonLines(steadyLog(4, 60, () => 'events/a')) });
+  expect(sections).toContainEqual({
+    heading: 'Hot paths that no code in this workspace writes',
+    lines: [{ text: expect.stringMatching(/^events.*4 writes.*only creates/) }],
+  });
+});
+
 const pretty = JSON.stringify(POSTS.toReversed(), undefined, 2);
 test.each<[string, Files]>([
   ['an array, newest first', { a: pretty }],
@@ -106,6 +114,7 @@ test.each<[string, Files]>([
       b: JSON.stringify({ entries: POSTS.slice(9) }),
     },
   ],
+  ['an empty last page', { a: JSON.stringify({ entries: POSTS, nextPageToken: 'x' }), b: '{}' }],
   ['other logs mixed in', { a: jsonLines([{ textPayload: 'hello' }, ...POSTS]) }],
 ])('%s gives the same rates', async (_, logs) => {
   expect((await measured(logs)).paths).toEqual([
@@ -173,6 +182,7 @@ test('a name goes to the most specific template of its own database', async () =
 
 test.each<[string | Buffer, string]>([
   ['', 'it is empty'],
+  ['{}', 'it is empty'],
   ['[]\n', 'it is empty'],
   [pretty.slice(0, -2), 'cut off'],
   [pretty.slice(0, 5000), 'cut off'],
@@ -230,4 +240,10 @@ test('peaks agree with counting every window', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('entries are remembered as the tables grow', () => {
+  const seen = new Seen();
+  const ids = Array.from({ length: 50_000 }, (_, index) => `entry${index}`);
+  expect([ids.every((id) => seen.add(id)), ids.some((id) => seen.add(id))]).toEqual([true, false]);
 });

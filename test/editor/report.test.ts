@@ -106,9 +106,12 @@ export function save() {
   });
 
   test('holds a measured rate still, and moves its estimate', async () => {
-    const log = jsonLines(steadyLog(3, 60, () => 'posts/a'));
+    const log = jsonLines([...steadyLog(3, 60, () => 'posts/a'), ...steadyLog(2, 60, () => 'scores/a')]);
     const { page, row, slideTo } = await openReport({ ...APP, log }, ['measure', 'log']);
     expect(await page.locator('h1').innerText()).toBe('posts/{id} is already over budget, at 3 writes/s');
+    expect(await page.locator('section', { hasText: 'not written by this code' }).innerText()).toContain(
+      'scores/{id}: 2 writes/s',
+    );
     await slideTo('2,000');
     expect(await row('posts/{id}').innerText()).toMatch(/~3 writes\/s.*estimate ~10 writes\/s.*measured 2026-05-01/s);
   });

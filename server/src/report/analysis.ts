@@ -3,6 +3,7 @@ import type { Model } from '../model/model';
 import type { RuleFinding } from '../rules/finding';
 import { SEVERITIES, type Config } from '../workspace/config';
 import type { FileError } from '../workspace/json';
+import type { Measurements } from '../workspace/measured-file';
 import { comparePlaces, type TextFile } from '../workspace/text';
 
 /** What the engine found in one root folder. Lists are sorted by place. */
@@ -13,6 +14,8 @@ export interface Analysis extends Pick<Model, 'writes' | 'transactions' | 'index
   fileCount: number;
   /** The one that applies at the root. */
   config: Config;
+  /** Those that apply at the root. */
+  measurements: Measurements | undefined;
   findings: Finding[];
   /** The findings that a baseline accepts, which are not reported. */
   accepted: Finding[];

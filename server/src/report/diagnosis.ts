@@ -1,12 +1,11 @@
 import { MIN_ERRORS, MIN_SHARE, type Cause, type Diagnosis, type Sign } from '../model/evidence/diagnose';
-import { timeText } from '../model/evidence/measure';
 import { REQUEST_COUNT } from '../model/evidence/metrics';
 import { counted, rateText } from '../model/rates/factors';
 import type { RuleId } from '../workspace/config';
 import { withoutBaseline, worstFirst, type Analysis } from './analysis';
 import type { Explanation, Section } from './explanation';
 import { gapsIn } from './gaps';
-import { percentText } from './wording';
+import { percentText, timeText } from './wording';
 
 interface Reading {
   /** Undefined where the data cannot decide. */
@@ -98,7 +97,8 @@ export function explainDiagnosis(diagnosis: Diagnosis, analysis: Analysis): Expl
   };
 }
 
-function exportSection({ start, end, requests, labelled, loadErrors, peakWrites, signs }: Diagnosis): Section {
+function exportSection(diagnosis: Diagnosis): Section {
+  const { start, end, requests, labelled, unclear, loadErrors, peakWrites, signs } = diagnosis;
   const threshold = `A sign takes ${MIN_ERRORS} errors of one kind, at ${percentText(MIN_SHARE)} or more of the requests of their minutes.`;
   const lines = [
     ...(labelled
@@ -106,13 +106,18 @@ function exportSection({ start, end, requests, labelled, loadErrors, peakWrites,
           `${counted(Math.round(requests), 'request')}, and ${counted(Math.round(loadErrors), 'error')} of the kinds that load gives.`,
         ]
       : [`It does not say how requests ended. Export ${REQUEST_COUNT}, with its response_code label.`]),
+    ...(labelled && unclear
+      ? [
+          `For ${counted(Math.round(unclear), 'request')} the result or the method is missing or not known, so the shares may be off.`,
+        ]
+      : []),
     ...(peakWrites === undefined ? [] : [`At most ${rateText(peakWrites)} succeeded, over the whole database.`]),
     ...(labelled && !signs.length
       ? [`${threshold} A busy document gets slow before it fails, so this does not rule one out. ${MEASURE}`]
       : []),
   ];
   return {
-    heading: end ? `The export, from ${timeText(start)} to ${timeText(end)}` : 'The export',
+    heading: end ? `The export, from ${timeText(start * 1000)} to ${timeText(end * 1000)}` : 'The export',
     lines: lines.map((text) => ({ text })),
   };
 }
@@ -120,9 +125,11 @@ function exportSection({ start, end, requests, labelled, loadErrors, peakWrites,
 function signSections({ code, cause, count, worst, trend, readShare }: Sign, analysis: Analysis): Section[] {
   const { meaning, rules, next } = READINGS[cause];
   const figures = [
-    `At its worst ${percentText(worst.share)} of those requests, at ${timeText(worst.end)}.`,
+    `At its worst ${percentText(worst.share)} of those requests, at ${timeText(worst.end * 1000)}.`,
     ...(trend
-      ? [`${percentText(trend.early)} in the first half of the export, and ${percentText(trend.late)} in the second.`]
+      ? [
+          `Its share was ${percentText(trend.early)} in the first half of the export, and ${percentText(trend.late)} in the second.`,
+        ]
       : []),
     ...(readShare === undefined || code === 'ABORTED'
       ? []

@@ -89,7 +89,7 @@ function measuredSection({ flows }: Write): Section[] {
     `${rateText(documentRate)} on the busiest document and ${rateText(collectionRate)} on all, in the busiest minute`,
     [`${counted(writes, 'write')} in the log`, ...errorsText(errors)].join(', '),
     'The log does not say which call wrote, so the rate is divided among the writers as their estimates are.',
-    'It holds for the traffic of that day. The estimate below is the one that grows with users.',
+    'It holds for the traffic and the code of that day, so measure again after a fix. The estimate follows.',
   ];
   return [{ heading: `Measured on ${path}, up to ${date}`, lines: lines.map((text) => ({ text })) }];
 }

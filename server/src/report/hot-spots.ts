@@ -38,7 +38,9 @@ export function headline(spots: HotSpot[]): string {
   const first = firstToBreak(spots);
   if (!first) {
     const isRated = spots.some(({ rate }) => rate !== undefined);
-    return isRated ? 'No rate that could be worked out is over budget' : 'No document or index range has a known rate';
+    return isRated
+      ? 'No rate that could be worked out for this code is over budget'
+      : 'No document or index range has a known rate';
   }
   const name = titleOf(first);
   if (first.breakEvenUsers === 0) return `${name} is over budget with any number of users`;

@@ -42,3 +42,7 @@ export function percentText(share: number): string {
 export function whyUnknown([flow]: Flow[]): string {
   return flow!.factors.find((factor) => factor.value === undefined)?.text ?? flow!.sharing.why;
 }
+
+export function timeText(milliseconds: number): string {
+  return `${new Date(milliseconds).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}

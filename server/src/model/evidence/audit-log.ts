@@ -1,6 +1,7 @@
 import { ExportError } from '../../workspace/exports';
 import { isRecord } from '../../workspace/json';
 import { codeOf, isWriteMethod, type Code } from './codes';
+import { secondOf } from './time';
 
 /** What is taken from one entry of a Data Access audit log. Who made the call is never read. */
 export interface LoggedCall {
@@ -22,7 +23,6 @@ export interface LoggedDocument {
 }
 
 const DOCUMENT_NAME = /^projects\/[^/]+\/databases\/([^/]+)\/documents\/(.+)$/s;
-const TIME_WITH_ZONE = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)$/i;
 
 /** Undefined for an entry of another log or service. */
 export function loggedCall(entry: unknown): LoggedCall | undefined {
@@ -31,8 +31,9 @@ export function loggedCall(entry: unknown): LoggedCall | undefined {
   if (typeof method !== 'string' || !/^google\.firestore\.\w+\.Firestore\./.test(method)) return undefined;
 
   const timestamp = String(at(entry, 'timestamp'));
-  const second = TIME_WITH_ZONE.test(timestamp) ? Math.floor(Date.parse(timestamp) / 1000) : NaN;
-  if (!(second >= 0)) throw new ExportError('its timestamp is not a time with a zone, such as 2026-05-01T10:00:00Z.');
+  const second = secondOf(timestamp);
+  if (second === undefined)
+    throw new ExportError('its timestamp is not a time with a zone, such as 2026-05-01T10:00:00Z.');
 
   const id = at(entry, 'insertId');
   const identity = typeof id === 'string' ? `${id} ${timestamp}` : undefined;

@@ -33,6 +33,8 @@ export interface Diagnosis {
   requests: number;
   /** Those whose result is known. */
   labelled: number;
+  /** Those whose result or method is not known. */
+  unclear: number;
   loadErrors: number;
   /** The most frequent first. */
   signs: Sign[];
@@ -49,6 +51,7 @@ export function diagnose({ requests, documentWrites }: Metrics, rangeBudget: num
     end: points.reduce((last, { end }) => Math.max(last, end), 0),
     requests: sum(requests),
     labelled: sum(requests.filter(({ code }) => code)),
+    unclear: sum(requests.filter(({ code, side }) => !code || !side)),
     loadErrors: sum(requests.filter(({ code }) => LOAD_CODES.some((one) => one === code))),
     signs: LOAD_CODES.flatMap((code) => signOf(code, requests, mayFillRange) ?? []).sort((a, b) => b.count - a.count),
     peakWrites,

@@ -1,3 +1,4 @@
+import type { Config } from '../../workspace/config';
 import { ExportError, readRecords } from '../../workspace/exports';
 import { isRecord } from '../../workspace/json';
 import type { Measurement, Measurements } from '../../workspace/measured-file';
@@ -15,8 +16,6 @@ const MIN_SECONDS = 10;
 
 export interface MeasureResult {
   measurements: Measurements;
-  /** Those of its paths that no write in the code was matched to. */
-  strangers: Measurement[];
   /** What the rates are means over, which is less than the usual window for a short export. */
   seconds: number;
   counts: { writes: number; duplicates: number; unnamed: number };
@@ -25,8 +24,8 @@ export interface MeasureResult {
 export interface MeasureOptions {
   /** The paths that the code writes. */
   paths: Path[];
-  /** Other paths are kept only if they are over one of these, or have errors of load. */
-  budgets: { document: number; indexRange: number };
+  /** Other paths are kept only if they are strained. */
+  budgets: Config['budgets'];
   signal?: AbortSignal;
 }
 
@@ -35,16 +34,18 @@ export async function measureLogs(files: string[], { paths, budgets, signal }: M
   const tally = new Tally(paths);
   const pages = new Pages();
   for (const file of files) {
-    let calls = 0;
+    let [entries, calls] = [0, 0];
     const take = (record: unknown): void => {
       for (const call of entriesOf(record, file, pages).map(loggedCall)) {
+        entries++;
         if (!call) continue;
         calls++;
         tally.add(call);
       }
     };
     await readRecords(file, take, signal);
-    if (!calls) throw new ExportError(`${file}: it has no entry of Firestore's Data Access audit log. ${TURN_ON}`);
+    if (entries && !calls)
+      throw new ExportError(`${file}: it has no entry of Firestore's Data Access audit log. ${TURN_ON}`);
   }
   pages.checkComplete();
   return tally.result(files.length === 1 ? files[0]! : counted(files.length, 'export'), budgets);
@@ -52,12 +53,13 @@ export async function measureLogs(files: string[], { paths, budgets, signal }: M
 
 const TURN_ON = 'Turn on Data Write logging for the Firestore/Datastore API, and check the filter of the export.';
 
-/** A record is an entry, or a page of them from the Logging API. */
+/** A record is an entry, or a page of them from the Logging API. An empty page is `{}`. */
 function entriesOf(record: unknown, file: string, pages: Pages): unknown[] {
-  if (!isRecord(record)) return [];
+  if (!isRecord(record)) return [record];
   if ('timeSeries' in record || 'points' in record)
     throw new ExportError('these are Cloud Monitoring metrics, not an audit log. Give them to "firebreak diagnose".');
-  if (!('entries' in record || 'nextPageToken' in record)) return [record];
+  const isPage = 'entries' in record || Object.keys(record).every((key) => key === 'nextPageToken');
+  if (!isPage) return [record];
   pages.add('log', file, record.nextPageToken);
   return Array.isArray(record.entries) ? record.entries : [];
 }
@@ -92,47 +94,41 @@ class Tally {
     }
   }
 
-  result(source: string, budgets: MeasureOptions['budgets']): MeasureResult {
+  result(source: string, budgets: Config['budgets']): MeasureResult {
     const { counts, first, last } = this;
     const seconds = Math.min(WINDOW_SECONDS, last - first + 1);
+    if (first > last) throw new ExportError(`${source}: it is empty. ${TURN_ON}`);
     if (!counts.writes) throw new ExportError(`${source}: no entry is a write that names its document. ${TURN_ON}`);
     if (seconds < MIN_SECONDS)
       throw new ExportError(
         `${source}: it covers only ${seconds} s, which shows no sustained rate. Export a minute or more.`,
       );
 
-    const isHot = ({ documentRate, collectionRate, errors }: Measurement): boolean =>
-      isOver(documentRate, budgets.document) ||
-      isOver(collectionRate, budgets.indexRange) ||
-      Object.keys(errors).some(isLoadCode);
-    const all = [...this.byTemplate]
-      .map(([{ path, database, isInCode }, { peaks, writes, errors }]) => ({
-        isInCode,
-        measurement: {
-          path,
-          database,
-          documentRate: rounded(peaks.onOneDocument(seconds) / seconds),
-          collectionRate: rounded(peaks.onAll(seconds) / seconds),
-          writes,
-          errors: Object.fromEntries(Object.entries(errors).sort()),
-        },
-      }))
-      .filter(({ isInCode, measurement }) => isInCode || isHot(measurement))
-      .sort((a, b) =>
-        `${a.measurement.path} ${a.measurement.database}`.localeCompare(
-          `${b.measurement.path} ${b.measurement.database}`,
-          'en',
-        ),
-      );
-    return {
-      measurements: { from: timeText(first), to: timeText(last), paths: all.map((one) => one.measurement) },
-      strangers: all.flatMap(({ isInCode, measurement }) => (isInCode ? [] : [measurement])),
-      seconds,
-      counts,
-    };
+    const paths = [...this.byTemplate].flatMap(([{ path, database, isInCode }, { peaks, writes, errors }]) => {
+      const measurement = {
+        path,
+        database,
+        documentRate: rounded(peaks.onOneDocument(seconds) / seconds),
+        collectionRate: rounded(peaks.onAll(seconds) / seconds),
+        writes,
+        errors: Object.fromEntries(Object.entries(errors).sort()),
+      };
+      return isInCode || isStrained(measurement, budgets) ? [measurement] : [];
+    });
+    paths.sort((a, b) => `${a.path} ${a.database}`.localeCompare(`${b.path} ${b.database}`, 'en'));
+    return { measurements: { from: isoTime(first), to: isoTime(last), paths }, seconds, counts };
   }
 }
 
-export function timeText(second: number): string {
+/** Over a budget, or failing as an overloaded path does. */
+export function isStrained({ documentRate, collectionRate, errors }: Measurement, budgets: Config['budgets']): boolean {
+  return (
+    isOver(documentRate, budgets.document) ||
+    isOver(collectionRate, budgets.indexRange) ||
+    Object.keys(errors).some(isLoadCode)
+  );
+}
+
+function isoTime(second: number): string {
   return new Date(second * 1000).toISOString().replace('.000', '');
 }

@@ -3,6 +3,7 @@ import { ExportError, readRecords } from '../../workspace/exports';
 import { isRecord } from '../../workspace/json';
 import { codeOf, isWriteMethod, type Code } from './codes';
 import { Pages } from './pages';
+import { secondOf } from './time';
 
 export interface Point {
   /** Seconds since the epoch. */
@@ -14,6 +15,7 @@ export interface Point {
 export interface Requests extends Point {
   /** Undefined if the series does not say. */
   code: Code | undefined;
+  /** Undefined for a method that is missing or not known. */
   side: 'write' | 'read' | 'other' | undefined;
 }
 
@@ -27,11 +29,10 @@ const API_REQUEST_COUNT = 'serviceruntime.googleapis.com/api/request_count';
 const WRITE_COUNTS = ['write_ops_count', 'write_count'].map((name) => `firestore.googleapis.com/document/${name}`);
 const READ_METHOD = /(^|[./])(Get|BatchGet|List|Run|Listen|Lookup|Partition)\w*$/i;
 
+const OTHER_METHOD = /(^|[./])(BeginTransaction|Rollback|\w*Pipeline)$/i;
+
 const labels = z.optional(z.record(z.string(), z.unknown()));
-const time = z.pipe(
-  z.iso.datetime({ offset: true }),
-  z.transform((text) => Date.parse(text) / 1000),
-);
+const time = z.pipe(z.pipe(z.string(), z.transform(secondOf)), z.number());
 const amount = z.optional(z.coerce.number().check(z.nonnegative()));
 const seriesSchema = z.object({
   metric: z.object({ type: z.string(), labels }),
@@ -134,6 +135,10 @@ function requestLabels({ metric, resource }: Series): Pick<Requests, 'code' | 's
   const code = codeOf(
     metric.type === API_REQUEST_COUNT ? metric.labels?.grpc_status_code : metric.labels?.response_code,
   );
-  if (typeof method !== 'string') return { code, side: undefined };
-  return { code, side: isWriteMethod(method) ? 'write' : READ_METHOD.test(method) ? 'read' : 'other' };
+  return { code, side: sideOf(String(method).trim()) };
+}
+
+function sideOf(method: string): Requests['side'] {
+  if (isWriteMethod(method)) return 'write';
+  return READ_METHOD.test(method) ? 'read' : OTHER_METHOD.test(method) ? 'other' : undefined;
 }

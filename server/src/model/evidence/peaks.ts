@@ -6,7 +6,6 @@ const BUCKETS = 16;
 export class Peaks {
   /** A name's hash above its second, so that sorting puts each document's writes together and in order. */
   private readonly buckets = Array.from({ length: BUCKETS }, () => ({ writes: new BigUint64Array(4), length: 0 }));
-  private readonly bySecond = new Map<number, number>();
 
   add(name: string, second: number): void {
     const hash = hashOf(name);
@@ -17,58 +16,59 @@ export class Peaks {
       bucket.writes = larger;
     }
     bucket.writes[bucket.length++] = (BigInt(Math.floor(hash / 2 ** 21)) << 32n) | BigInt(second);
-    this.bySecond.set(second, (this.bySecond.get(second) ?? 0) + 1);
   }
 
   onOneDocument(window: number): number {
-    const width = BigInt(window);
-    let peak = 0;
-    for (const { writes, length } of this.buckets) {
-      const sorted = writes.subarray(0, length).sort();
-      for (let first = 0, last = 0; last < length; last++) {
-        while (sorted[last]! - sorted[first]! >= width) first++;
-        peak = Math.max(peak, last - first + 1);
-      }
-    }
-    return peak;
+    return Math.max(...this.filled().map((writes) => mostInWindow(writes.sort(), window)));
   }
 
   onAll(window: number): number {
-    const seconds = Uint32Array.from(this.bySecond.keys()).sort();
-    let [peak, sum, first] = [0, 0, 0];
-    for (const second of seconds) {
-      sum += this.bySecond.get(second)!;
-      while (second - seconds[first]! >= window) sum -= this.bySecond.get(seconds[first++]!)!;
-      peak = Math.max(peak, sum);
-    }
-    return peak;
+    const buckets = this.filled();
+    const seconds = new Uint32Array(buckets.reduce((count, { length }) => count + length, 0));
+    let next = 0;
+    for (const writes of buckets) for (const write of writes) seconds[next++] = Number(BigInt.asUintN(32, write));
+    return mostInWindow(seconds.sort(), window);
+  }
+
+  private filled(): BigUint64Array[] {
+    return this.buckets.map(({ writes, length }) => writes.subarray(0, length));
   }
 }
 
-/** A set of texts, as an open-addressed table of their hashes. */
+function mostInWindow(sorted: BigUint64Array | Uint32Array, window: number): number {
+  let peak = 0;
+  for (let first = 0, last = 0; last < sorted.length; last++) {
+    while (BigInt(sorted[last]!) - BigInt(sorted[first]!) >= window) first++;
+    peak = Math.max(peak, last - first + 1);
+  }
+  return peak;
+}
+
+/** A set of texts, as open-addressed tables of their hashes. There are several, so that growing never copies much. */
 export class Seen {
-  private table = new Float64Array(1024);
-  private size = 0;
+  private readonly buckets = Array.from({ length: BUCKETS }, () => ({ table: new Float64Array(64), size: 0 }));
 
   /** Returns whether the text is new. */
   add(text: string): boolean {
-    if (this.size > this.table.length * 0.7) {
-      const old = this.table;
-      this.table = new Float64Array(old.length * 2);
-      this.size = 0;
-      for (const hash of old) if (hash) this.insert(hash);
+    const hash = hashOf(text) || 1;
+    const bucket = this.buckets[hash % BUCKETS]!;
+    if (bucket.size > bucket.table.length * 0.85) {
+      const larger = new Float64Array(Math.ceil(bucket.table.length * 1.25));
+      for (const known of bucket.table) if (known) insert(larger, known);
+      bucket.table = larger;
     }
-    return this.insert(hashOf(text) || 1);
+    const isNew = insert(bucket.table, hash);
+    if (isNew) bucket.size++;
+    return isNew;
   }
+}
 
-  private insert(hash: number): boolean {
-    let slot = hash % this.table.length;
-    while (this.table[slot] && this.table[slot] !== hash) slot = (slot + 1) % this.table.length;
-    if (this.table[slot]) return false;
-    this.table[slot] = hash;
-    this.size++;
-    return true;
-  }
+function insert(table: Float64Array, hash: number): boolean {
+  let slot = Math.floor(hash / BUCKETS) % table.length;
+  while (table[slot] && table[slot] !== hash) slot = (slot + 1) % table.length;
+  const isNew = !table[slot];
+  table[slot] = hash;
+  return isNew;
 }
 
 /** 53 bits, from two multiply-and-shift lanes. */

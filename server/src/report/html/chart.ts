@@ -85,7 +85,7 @@ function row(spot: HotSpot, frames: Frame[], now: number, links: Links): Markup 
   const date = basis === 'measured' && flows.find((flow) => flow.measured)?.measured!.date;
   return markup`
 <tr class="${over && 'over'}" ${moves && markup`data-frames="${JSON.stringify(frames)}"`}>
-  <th scope="row"><span class="name">${name}</span>
+  <th scope="row"><span class="name">${name.split(/(?<=\/)/).map((part) => markup`${part}<wbr>`)}</span>
     <small>${kind !== 'document' && `${kind} · `}${placeLink(place, links, dirname(place.file))}${others}</small></th>
   <td class="plot"><svg aria-hidden="true"><rect class="track" y="20%" width="100%" height="60%" rx="3"/>
     <rect class="bar" y="20%" width="${width}" height="60%" rx="3"/><line x1="50%" x2="50%" y2="100%"/></svg></td>

@@ -4,6 +4,7 @@ import { basename, relative } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
 import { gapsIn } from '../gaps';
 import { firstToBreak, headline, hotSpotsIn, type HotSpot } from '../hot-spots';
+import { unexplainedIn } from '../measurement';
 import { summaryLine } from '../summary';
 import { basisText, loadText, whyUnknown } from '../wording';
 import { chart, CHART_SCRIPT } from './chart';
@@ -38,6 +39,7 @@ export function htmlReport(analyses: Analysis[], links: Links): string {
   <p class="note">${summaryLine(analyses)}</p>
 </header>
 ${activeUsers !== undefined && chart(rated, activeUsers, links)}
+${unexplainedSection(analyses)}
 ${findingsSection(analyses, activeUsers, links)}
 ${gapsSection(analyses, spots, links)}
 </main><script>${new Markup(CHART_SCRIPT)}</script></body>
@@ -52,6 +54,12 @@ function lead(spot: HotSpot, links: Links): Markup {
     basis === 'assumed' && 'To replace the assumptions, set traffic in firebreak.json, or measure from audit logs.';
   return markup`<p>It gets ${loadText(spot)}${users} (${basisText(basis, flows)}), against a budget of ${rateText(budget)}.
     Its ${writers.length > 1 && 'busiest '}writer is ${placeLink(writers[0]!.place, links)}. ${advice}</p>`;
+}
+
+function unexplainedSection(analyses: Analysis[]): Markup | undefined {
+  const paths = analyses.flatMap(unexplainedIn).map((text) => markup`${text}`);
+  if (!paths.length) return undefined;
+  return markup`<section><h2>Hot in the audit log, and not written by this code</h2>${folded(paths, GAPS_SHOWN, list)}</section>`;
 }
 
 function gapsSection(analyses: Analysis[], spots: HotSpot[], links: Links): Markup {
