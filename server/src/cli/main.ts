@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { FIX_IDS } from '../fixes/fix';
@@ -25,6 +26,8 @@ program
   .option('--active-users <count>', 'what if this many people used the app at once', wholeNumber)
   .option('--no-baseline', 'also report the findings that the baseline accepts')
   .action(async (dir, options) => {
+    // A scan ends before inlining pays off, and compiling it takes a third of the CPU time.
+    setFlagsFromString('--no-turbo-inlining');
     process.exitCode = (await import('./scan')).scan(dir, options);
   });
 
