@@ -89,6 +89,7 @@ function writerRows(writers: MapWriter[]): Row[] {
   const children = rows.slice(WRITERS_SHOWN);
   const more = {
     label: `${children.length} more writers`,
+    iconPath: new ThemeIcon('ellipsis'),
     collapsibleState: TreeItemCollapsibleState.Collapsed,
     children,
   };

@@ -3,6 +3,7 @@ import Ajv from 'ajv';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { projectWith } from '../support/command';
+import { WEB } from '../support/project';
 import { APP, ODD_APP, ODD_NAME } from './samples';
 
 const isUri = (text: string) => /^([\w\-.~:/?#@!$&'()*+,;=]|%[\dA-F]{2})*$/.test(text);
@@ -92,4 +93,16 @@ test.each(['0', '-5', '1.000', 'many', '1,00'])('--active-users %s is refused', 
     status: 2,
     stderr: expect.stringContaining('whole number'),
   });
+});
+
+test.each([
+  ['<input onChange={save} />', 'stats/global reaches its budget first'],
+  ['setInterval(save, 200)', 'drafts/{uid} is already over budget'],
+])("one user's own document comes first only if its rate is certain: %s", (caller, headline) => {
+  const draft = `${WEB}import { getAuth } from 'firebase/auth';
+const save = () => setDoc(doc(db, 'drafts', getAuth().currentUser.uid), { text });
+export const Draft = () => ${caller};`;
+  const { stdout } = projectWith({ ...APP, 'draft.tsx': draft }).run('scan', '--format', 'markdown');
+  expect(stdout).toContain(`**${headline}`);
+  expect(stdout).toMatch(/drafts\/\{uid\} .* over budget/);
 });

@@ -1,5 +1,5 @@
 import { append } from '../facts/builder';
-import { loadOf, type Document, type Load, type Write } from '../model/documents';
+import { certainRateOf, loadOf, type Document, type Load, type Write } from '../model/documents';
 import type { Range } from '../model/indexes/ranges';
 import { counted, isOver, rateText } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
@@ -28,10 +28,15 @@ export function hotSpotsIn(...analyses: Analysis[]): HotSpot[] {
   return spots.sort((a, b) => Number(b.isHot) - Number(a.isHot) || usage(b) - usage(a));
 }
 
-/** One that is over budget with any number of users comes before any that has a break-even. */
+/**
+ * What is certain to be over budget with any number of users, or else the lowest break-even. A load that only the
+ * assumed pace of a single user puts over budget is weaker evidence, so it yields to any other that is over.
+ */
 export function firstToBreak(spots: HotSpot[]): HotSpot | undefined {
-  const users = ({ breakEvenUsers, isHot }: HotSpot): number => breakEvenUsers ?? (isHot ? 0 : Infinity);
-  return spots.filter((spot) => users(spot) < Infinity).sort((a, b) => users(a) - users(b))[0];
+  const growing = spots.filter((spot) => spot.breakEvenUsers).sort((a, b) => a.breakEvenUsers! - b.breakEvenUsers!);
+  const constant = spots.filter((spot) => spot.isHot && !spot.breakEvenUsers);
+  const certain = constant.find(({ flows, budget }) => isOver(certainRateOf(flows), budget));
+  return certain ?? growing.find(({ isHot }) => isHot) ?? constant[0] ?? growing[0];
 }
 
 export function headline(spots: HotSpot[]): string {
@@ -43,7 +48,6 @@ export function headline(spots: HotSpot[]): string {
       : 'No document or index range has a known rate';
   }
   const name = titleOf(first);
-  if (first.breakEvenUsers === 0) return `${name} is over budget with any number of users`;
   return first.breakEvenUsers
     ? `${name} reaches its budget first, at ${counted(first.breakEvenUsers, 'active user')}`
     : `${name} is already over budget, at ${rateText(first.rate!)}`;
@@ -64,9 +68,12 @@ function documentSpot(document: Document): HotSpot {
 
 function rangeSpot(range: Range): HotSpot {
   const { entry, scope, path, collection, field, inflows } = range;
-  const fields = entry?.kind === 'index' ? entry.fields.map((one) => one.path) : [field];
+  const fields =
+    entry?.kind === 'index'
+      ? entry.fields.map(({ path: own, mode }) => `${own.join('.')}${mode === 'DESCENDING' ? ' desc' : ''}`)
+      : [field.join('.')];
   const owner = scope === 'COLLECTION' ? collectionText(path) : `…/${collection.id}`;
-  const name = `${owner} (${fields.map((one) => one.join('.')).join(', ')})`;
+  const name = `${owner} (${fields.join(', ')})`;
   // With no traffic declared, the rule holds back on a sum of assumed rates. A ranking shows the sum as it is.
   const isHot = range.isHot || (range.breakEvenUsers !== undefined && isOver(range.rate, range.budget));
   return spotOf(
@@ -80,7 +87,7 @@ function rangeSpot(range: Range): HotSpot {
 function spotOf(
   kind: HotSpot['kind'],
   name: string,
-  { rate, basis, isLowerBound, budget, isHot, breakEvenUsers }: Omit<HotSpot, 'kind' | 'name' | 'flows' | 'writers'>,
+  figures: Omit<HotSpot, 'kind' | 'name' | 'flows' | 'writers'>,
   inflows: { write: Write; flow: Flow }[],
 ): HotSpot {
   const byWrite = new Map<Write, Flow[]>();
@@ -89,5 +96,5 @@ function spotOf(
     .map(([{ op, place }, flows]) => ({ op, place, ...loadOf(flows) }))
     .sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
   const flows = inflows.map(({ flow }) => flow);
-  return { kind, name, rate, basis, isLowerBound, budget, isHot, breakEvenUsers, flows, writers };
+  return { ...figures, kind, name, flows, writers };
 }

@@ -40,7 +40,7 @@ export function findingsSection(analyses: Analysis[], activeUsers: number | unde
 }
 
 function loadOf({ rule, write }: Finding): number {
-  return (rule === 'hot-document' && write?.document?.rate) || 0;
+  return (rule === 'hot-document' && write?.rate) || 0;
 }
 
 function findingCard(finding: Finding, analysis: Analysis, links: Links): Markup {
