@@ -94,7 +94,9 @@ export function certainRateOf(flows: Flow[]): number {
 
 export function breakEvenOf(flows: Flow[], budget: number): number | undefined {
   const perUser = sumOnce(flows, (flow) => flow.perUser);
-  const fixed = sumOnce(flows, (flow) => (flow.perUser ? 0 : flow.rate));
+  const steady = flows.filter((flow) => !flow.perUser);
+  const sum = sumOnce(steady, (flow) => flow.rate);
+  const fixed = isOver(sum, budget) ? likelyRateOf(steady) : sum;
   return perUser ? Math.max(0, Math.ceil(rounded((budget - fixed) / perUser))) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { loadOf, type Document, type Load } from '../model/documents';
-import { rateText, type Basis } from '../model/rates/factors';
+import { isOver, rateText, type Basis } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
 import type { Contention } from '../model/transactions/transaction';
 
@@ -8,9 +8,15 @@ export function loadText({ rate, isLowerBound }: Load): string {
 }
 
 /** Where a document or an index range stands against its budget. */
-export function budgetText({ isHot, breakEvenUsers }: Pick<Document, 'isHot' | 'breakEvenUsers'>): string {
+export function budgetText({
+  isHot,
+  breakEvenUsers,
+  rate,
+  budget,
+}: Pick<Document, 'isHot' | 'breakEvenUsers' | 'rate' | 'budget'>): string {
   const users = breakEvenUsers?.toLocaleString('en');
   if (isHot) return breakEvenUsers ? `over budget from ${users} users` : 'over budget';
+  if (isOver(rate, budget)) return 'over budget only if all its writers peak at once';
   return breakEvenUsers ? `within budget up to ${users} users` : 'within budget';
 }
 

@@ -1,6 +1,7 @@
 import type { Write } from '../../model/documents';
+import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
-import { collectionId, hasKnownCollections, mayOverlap, pathText } from '../../model/trace/paths';
+import { collectionId, hasKnownCollections, pathText } from '../../model/trace/paths';
 import type { Path, Segment } from '../../model/trace/traces';
 import { at } from '../code/file-editor';
 import { inComment } from '../code/style';
@@ -81,14 +82,13 @@ function identifierOf(text: string): string {
   return /^\p{ID_Start}/u.test(name) ? name : `field${name}`;
 }
 
-function checkNameIsFree({ collection, partPath }: Counter, { writes, reads }: Model): void {
-  const traces = [...writes.flatMap((write) => write.flows.map((flow) => flow.linked.trace)), ...reads];
+function checkNameIsFree({ collection, partPath }: Counter, model: Model): void {
+  const { flowsTo, readsOf } = lookUpIn(model);
+  const traces = [...flowsTo(partPath).map((flow) => flow.linked.trace), ...readsOf(partPath)];
   const user = traces.find(
     (trace) =>
-      mayOverlap(trace.path, partPath) &&
-      (trace.kind === 'read' && trace.mode === 'trigger'
-        ? !trace.path.unknown
-        : collectionId(trace.path) === collection && !trace.path.unknown),
+      !trace.path.unknown &&
+      ((trace.kind === 'read' && trace.mode === 'trigger') || collectionId(trace.path) === collection),
   );
   if (user)
     throw new Refusal(`${at(user.site)} already uses, or is triggered by, a subcollection named ${collection}.`);

@@ -1,5 +1,6 @@
 import { enclosuresOf, methodCallOn, throughNames } from '../../facts/navigate';
 import type { Call, Entry, ObjectTerm, Step, Term } from '../../facts/terms';
+import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
 import type { Flow } from '../../model/rates/flows';
 import { WRITE_NAMES } from '../../model/sdk';
@@ -27,11 +28,11 @@ const NOT_FOUND = /not[-_ ]?found|no document|code\s*[!=]==?\s*5\b/i;
 
 /** Every increment of the counter. It refuses if anything else writes the field. */
 export function findIncrements(counter: Counter, model: Model): Increment[] {
-  const flows = model.writes.flatMap((write) => (write.isEcho ? [] : write.flows));
+  const { flowsTo, flowsAt } = lookUpIn(model);
   const bySite = new Map<string, Increment>();
-  for (const flow of flows) {
+  for (const flow of flowsTo(counter.path)) {
     const { trace } = flow.linked;
-    if (!mayOverlap(trace.path, counter.path) || !increments(flow, counter)) continue;
+    if (!increments(flow, counter)) continue;
     checkCanMove(trace, counter, model);
     const key = siteKey(trace.site);
     bySite.set(key, {
@@ -39,7 +40,9 @@ export function findIncrements(counter: Counter, model: Model): Increment[] {
       flows: [...(bySite.get(key)?.flows ?? []), flow],
     });
   }
-  const generic = flows.find((flow) => bySite.get(siteKey(flow.linked.trace.site))?.flows.includes(flow) === false);
+  const [generic] = [...bySite.values()].flatMap(({ trace, flows }) =>
+    flowsAt(trace.site.call).filter((flow) => !flows.includes(flow)),
+  );
   if (generic)
     throw new Refusal(
       `${at(generic.linked.trace.site)} also makes writes that are not this increment, so it cannot be moved.`,

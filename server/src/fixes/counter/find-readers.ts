@@ -1,10 +1,11 @@
 import { contains, isLiteral } from '../../facts/navigate';
 import type { FileFacts, Term } from '../../facts/terms';
 import { usesOf, type Use } from '../../model/document-uses';
+import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
 import { onwardFrom } from '../../model/onward';
-import { collectionsKey, hasKnownCollections, mayOverlap } from '../../model/trace/paths';
-import { siteKey, type ReadTrace } from '../../model/trace/traces';
+import { collectionsKey, hasKnownCollections } from '../../model/trace/paths';
+import type { ReadTrace } from '../../model/trace/traces';
 import { at, where } from '../code/file-editor';
 import { hasMarkup } from '../code/syntax';
 import { Refusal } from '../fix';
@@ -27,7 +28,7 @@ const COMPARISONS = new Set(['<', '<=', '>', '>=']);
 export function findReaders(counter: Counter, model: Model, createsParent: boolean): Readers {
   const direct = new Map<Term, Reader>();
   const parentOnly = new Set<string>();
-  for (const trace of model.reads.filter((read) => mayOverlap(read.path, counter.path))) {
+  for (const trace of lookUpIn(model).readsOf(counter.path)) {
     const found = readersAt(trace, counter, model);
     const own = found.filter((reader) => typeof reader !== 'string');
     for (const reader of own) direct.set(reader.term, reader);
@@ -84,11 +85,8 @@ function checkDecidesNothing(
   facts: FileFacts,
   { route }: ReadTrace,
   { label }: Counter,
-  { writes }: Model,
+  model: Model,
 ): void {
-  const writeCalls = new Set<Term>(
-    writes.flatMap((write) => write.flows.flatMap((flow) => flow.linked.sites.map((site) => site.call))),
-  );
   const readerCalls = new Set<Term | undefined>(route.hops.map((hop) => hop.via?.call));
   for (const term of onwardFrom([field], route)) {
     const isTest =
@@ -96,7 +94,7 @@ function checkDecidesNothing(
       (term.parent?.kind === 'step' && ['if', 'loop', 'switch'].includes(term.parent.form));
     const place = (): string => where(route.hops.find((hop) => hop.fn === term.owner)?.facts ?? facts, term);
     if (isTest) throw new Refusal(`${label} guards a decision at ${place()}, which needs the exact number at once.`);
-    if (writeCalls.has(term) && !readerCalls.has(term))
+    if (term.kind === 'call' && lookUpIn(model).leadsToWrite(term) && !readerCalls.has(term))
       throw new Refusal(
         `${place()} stores what is read from ${label}, as a sequence or a balance would, which needs the exact number at once.`,
       );
@@ -130,7 +128,7 @@ function whyParentOnly(
     return `${at(site)} reads it through a converter or from the cache`;
   if (transaction) return `${at(site)} reads it in a transaction`;
   const isGeneric = reads.some(
-    (other) => siteKey(other.site) === siteKey(site) && collectionsKey(other.path) !== collectionsKey(counter.path),
+    (other) => other.site.call === site.call && collectionsKey(other.path) !== collectionsKey(counter.path),
   );
   return isGeneric ? `${at(site)} reads it along with other collections` : undefined;
 }

@@ -44,7 +44,8 @@ function textOf(part: Value, { kind }: Judgement): string {
   if (kind === 'shard') return '{shard}';
   if (named && isSetting(part)) return `{${named.name}}`;
   if (named?.origin.from === 'auto-id' || named?.origin.from === 'match') return '{id}';
-  return `{${named?.shownAs ?? (named?.origin.from === 'call' ? 'id' : named?.name || 'id')}}`;
+  const isNameless = !named?.name || named.origin.from === 'call' || /^\d+$/.test(named.name);
+  return `{${named?.shownAs ?? (isNameless ? 'id' : named.name)}}`;
 }
 
 function judge(part: Value, entry: Frame): Judgement {

@@ -1,0 +1,40 @@
+// Indexes over a model, for work that would otherwise go through every write once for each finding.
+import { append } from '../facts/builder';
+import type { Call } from '../facts/terms';
+import { memoized } from '../workspace/memo';
+import type { Model } from './model';
+import type { Flow } from './rates/flows';
+import { collectionId, mayOverlap } from './trace/paths';
+import type { Path, ReadTrace } from './trace/traces';
+
+export interface LookUp {
+  /** The flows that may write a document of the path. */
+  flowsTo(path: Path): Flow[];
+  readsOf(path: Path): ReadTrace[];
+  flowsAt(call: Call): Flow[];
+  /** Whether a call writes, itself or through others. */
+  leadsToWrite(call: Call): boolean;
+}
+
+export const lookUpIn = memoized(({ writes, reads }: Model): LookUp => {
+  const flows = writes.flatMap((write) => (write.isEcho ? [] : write.flows));
+  const byCall = new Map<Call, Flow[]>();
+  for (const flow of flows) append(byCall, flow.linked.trace.site.call, flow);
+  const onRoutes = new Set(flows.flatMap((flow) => flow.linked.sites.map((site) => site.call)));
+  return {
+    flowsTo: byPath(flows, (flow) => flow.linked.trace.path),
+    readsOf: byPath(reads, (read) => read.path),
+    flowsAt: (call) => byCall.get(call) ?? [],
+    leadsToWrite: (call) => onRoutes.has(call),
+  };
+});
+
+function byPath<T>(items: T[], pathOf: (item: T) => Path): (path: Path) => T[] {
+  const byCollection = new Map<string | undefined, T[]>();
+  for (const item of items) append(byCollection, collectionId(pathOf(item)), item);
+  return (path) => {
+    const id = collectionId(path);
+    const candidates = id === undefined ? items : [id, undefined].flatMap((key) => byCollection.get(key) ?? []);
+    return candidates.filter((item) => mayOverlap(pathOf(item), path));
+  };
+}
