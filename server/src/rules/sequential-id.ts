@@ -1,5 +1,4 @@
 import { loadOf } from '../model/documents';
-import { HISTORY_COLLECTION } from '../model/known-names';
 import type { Model } from '../model/model';
 import { isOver, rateText } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
@@ -28,12 +27,10 @@ export function sequentialId({ writes }: Model): RuleFinding[] {
 function isSequential({ op, path, route, isInLoop }: WriteTrace): boolean {
   const id = path.segments.at(-1);
   if (!id?.rises || id.kind !== 'new' || (op !== 'set' && op !== 'create')) return false;
-  // One user's own collection, one document's history, a nightly report or a one-off backup is never busy enough.
+  // One user's own collection, a nightly report or a one-off backup is never busy enough.
   const isPerUser = path.segments.slice(0, -1).some((segment) => segment.kind === 'actor' || segment.kind === 'own');
-  const isHistory =
-    HISTORY_COLLECTION.test(path.segments.at(-2)?.text ?? '') && path.segments.at(-3)?.kind === 'variable';
   const isOccasional = ['script', 'schedule'].includes(route.entry.pace.kind) && !isInLoop;
-  return !isPerUser && !isHistory && !isOccasional;
+  return !isPerUser && !isOccasional;
 }
 
 function certainTotal(flows: Flow[]): number | undefined {

@@ -36,7 +36,7 @@ export function counterOf({ path, flows }: Write, part: Part, model: Model): Cou
   if (!field) {
     throw new Refusal(
       fields.some((one) => one.rewrites?.kind === 'number')
-        ? 'The counter is read and written back. Only an increment() can be moved off the document.'
+        ? 'The counter is read and written back. Only an increment() can be moved off the document, so make it one first.'
         : 'This write increments no field, so it has no counter to move.',
     );
   }
