@@ -242,3 +242,38 @@ test('the derivation names the route from the entry point to the write', () => {
     'through save() @2',
   ]);
 });
+
+test('a saga runs for each action, and not for each page load', () => {
+  check(
+    `${WEB}import { takeLatest } from 'redux-saga/effects';
+function* rename({ id, name }) {
+  yield updateDoc(doc(db, 'shops', id), { name }); // => { sharing: 'single', rate: 0.0167 }
+}
+function* root() {
+  yield takeLatest('RENAME', rename);
+}
+window.store.run(root);`,
+    [],
+  );
+});
+
+test('a component that is handed a reference writes to its path, once for each click', () => {
+  check(
+    {
+      'page.jsx': `${WEB}import Heart from './heart';
+export default function Page({ id }) {
+  const log = () => updateDoc(doc(db, 'logs', id), { n: increment(1) }); // => { rate: 1.67 }
+  return <Heart postRef={doc(db, 'posts', id)} label="Like" wide onDone={log} />;
+}`,
+      'heart.jsx': `import { increment, updateDoc } from 'firebase/firestore';
+export default function Heart({ postRef, label, onDone }) {
+  const add = async () => {
+    await updateDoc(postRef, { hearts: increment(1) }); // => { path: 'posts/{id}', rate: 1.67 }
+    onDone();
+  };
+  return <button onClick={add}>{label}</button>;
+}`,
+    },
+    [],
+  );
+});

@@ -133,3 +133,23 @@ export const start = onDocumentCreated('rooms/{id}/messages/{messageId}', async 
   if (stored.isOpen) await room.update({ lastAt: Date.now() }); // => { sharing: 'shared' }
 });`);
 });
+
+test("beside the signed-in user's ID, a name that suggests a user is someone else's", () => {
+  sharing(`${AUTH}import { onDocumentCreated } from 'firebase-functions/v2/firestore';
+export const follow = (userId) => setDoc(doc(db, 'users', userId, 'fans', getAuth().currentUser.uid), {});
+export const count = onDocumentCreated('users/{userId}/fans/{fanId}', ({ params }) => {
+  updateDoc(doc(db, 'users', params.userId), { fans: increment(1) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'tallies', params.fanId), { follows: increment(1) }); // => { sharing: 'single' }
+});`);
+});
+
+test("a trigger that keeps its source's key but not its user brings all users together", () => {
+  sharing(`${AUTH}import { onDocumentCreated } from 'firebase-functions/v2/firestore';
+export const like = (postId) => setDoc(doc(db, 'users', getAuth().currentUser.uid, 'likes', postId), {});
+export const count = onDocumentCreated('users/{uid}/likes/{postId}', ({ params: { uid, postId } }) => {
+  updateDoc(doc(db, 'posts', postId), { likes: increment(1) }); // => { sharing: 'shared', rate: 1.67 }
+  updateDoc(doc(db, 'feeds', uid, 'seen', postId), { likes: increment(1) }); // => { sharing: 'single' }
+});
+export const unseen = onDocumentCreated('users/{uid}/saves/{shopId}', ({ params }) =>
+  updateDoc(doc(db, 'shops', params.shopId), { saves: increment(1) })); // => { sharing: 'shared' }`);
+});

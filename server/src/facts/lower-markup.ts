@@ -3,17 +3,19 @@ import type { Builder } from './builder';
 import type { Binding } from './embedded';
 import { lowerStatements } from './lower-statement';
 import { lowerExpression, makeCall } from './lower-expression';
-import type { Term } from './terms';
+import type { Entry, ObjectTerm, Term } from './terms';
 
 const HANDLER_ATTRIBUTE = /^on([A-Z]\w*)$|^(action|formAction)$/;
+const PATH_ATTRIBUTE = /\w(Ref|Reference|Doc|Snap|Snapshot)$|^(doc|snapshot|collection(Name|Path)?)$/;
 
-/** JSX. A handler attribute becomes a call that its event makes. */
+/** JSX. A handler attribute becomes a call that its event makes, and a component that is handed a document is called. */
 export function lowerMarkup(builder: Builder, root: ts.Node): Term {
   const operands: Term[] = [];
 
   function visit(node: ts.Node): void {
     if (ts.isJsxOpeningLikeElement(node)) {
-      for (const attribute of node.attributes.properties) visitAttribute(attribute, node);
+      if (isHandedPath(node)) operands.push(lowerComponent(node));
+      else for (const attribute of node.attributes.properties) visitAttribute(attribute, node);
     } else if (ts.isJsxExpression(node)) {
       if (node.expression) operands.push(lowerExpression(builder, node.expression));
     } else if (!ts.isJsxClosingElement(node)) {
@@ -41,8 +43,33 @@ export function lowerMarkup(builder: Builder, root: ts.Node): Term {
     operands.push(call);
   }
 
+  function lowerComponent(element: ts.JsxOpeningLikeElement): Term {
+    const entries = element.attributes.properties.map((attribute): Entry => {
+      const span = builder.span(attribute);
+      if (ts.isJsxSpreadAttribute(attribute)) return { ...span, value: lowerExpression(builder, attribute.expression) };
+      const name = attribute.name.getText(builder.source);
+      const { initializer } = attribute;
+      const written = initializer && ts.isJsxExpression(initializer) ? initializer.expression : initializer;
+      if (written && !HANDLER_ATTRIBUTE.test(name)) return { ...span, name, value: lowerExpression(builder, written) };
+      // A handler runs by its event here, and must not run again in the component.
+      visitAttribute(attribute, element);
+      return { ...span, name, value: builder.operation(span, 'unknown', []) };
+    });
+    const values = entries.map((entry) => entry.value);
+    const props = builder.term<ObjectTerm>(builder.span(element.attributes), { kind: 'object', entries }, values);
+    return makeCall(builder, element, lowerExpression(builder, element.tagName as ts.Identifier), [props]);
+  }
+
   visit(root);
   return builder.operation(builder.span(root), 'markup', operands);
+}
+
+function isHandedPath({ tagName, attributes }: ts.JsxOpeningLikeElement): boolean {
+  return (
+    ts.isIdentifier(tagName) &&
+    /^[A-Z]/.test(tagName.text) &&
+    attributes.properties.some(({ name }) => name && ts.isIdentifier(name) && PATH_ATTRIBUTE.test(name.text))
+  );
 }
 
 /** A handler of a Vue, Svelte or HTML template: a function to call, or statements to run. */

@@ -31,6 +31,8 @@ export const LISTEN_METHODS = words('addEventListener addListener on once');
 export const MOUNT_CALLS = words(`
   useEffect useLayoutEffect useFocusEffect useMount useEffectOnce onMount onMounted onBeforeMount onActivated
   watchEffect createEffect $effect afterNextRender`);
+/** They run their second argument for each dispatched action. */
+export const ACTION_WATCHERS = words('takeEvery takeLatest takeLeading');
 export const MOUNT_METHODS = words(`
   componentDidMount componentWillMount mounted created beforeMount ngOnInit ngAfterViewInit ionViewDidEnter
   ionViewWillEnter connectedCallback firstUpdated`);

@@ -62,6 +62,7 @@ export function entryPoint(callee: Opaque, invocation: Invocation): Run[] | unde
     if (name === 'requestAnimationFrame') return start(args[0], { kind: 'delay', seconds: FRAME_SECONDS });
     if (names.TEST_CALLS.has(name) && callee.origin.from === 'outside')
       return start(args.at(-1), entry('a test', { kind: 'script' }));
+    if (names.ACTION_WATCHERS.has(name)) return start(args[1], entry('a dispatched action', { kind: 'action' }));
     if (names.MOUNT_CALLS.has(name)) return start(args[0], effectEntry(name, invocation));
     if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(args[0]!()));
   }

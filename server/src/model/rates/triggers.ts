@@ -111,7 +111,12 @@ export function inheritanceOf({ path, route }: WriteTrace, source?: Flow): Inher
   const reusesKey =
     path.segments.some((segment) => keyIndex(segment) === watches.segments.length - 1) ||
     (pathKey(path) === pathKey(watches) && !watches.segments.at(-1)?.ids.length);
-  return { segments, kept: reusesKey ? (source?.sharing ?? UNSEEN) : undefined };
+  // From `users/{uid}/likes/{postId}` to `posts/{postId}`, the writes of all users come together.
+  const dropsActor = (source ? segmentsOf(source) : watches.segments).some(
+    ({ kind }, index) => kind === 'actor' && !path.segments.some((segment) => keyIndex(segment) === index),
+  );
+  const converges = dropsActor && pathKey(path) !== pathKey(watches);
+  return { segments, kept: reusesKey && !converges ? (source?.sharing ?? UNSEEN) : undefined };
 }
 
 /** A write that runs only when something particular changes is counted like a click, and inherits nothing. */

@@ -32,10 +32,18 @@ export function describePath(reference: Reference, entry: Frame): Path {
   });
   return {
     database: reference.database.id,
-    segments,
+    segments: withOneActor(segments),
     unknown: reference.unknownStart,
     hasConverter: reference.hasConverter,
   };
+}
+
+/** In `users/{userId}/fans/{uid}`, if the second is known to be the signed-in user, the first is someone else. */
+function withOneActor(segments: Segment[]): Segment[] {
+  const known = segments.find(({ kind, byName }) => kind === 'actor' && !byName);
+  return segments.map((segment) =>
+    known && segment.byName ? { ...segment, kind: 'variable', byName: undefined } : segment,
+  );
 }
 
 function textOf(part: Value, { kind }: Judgement): string {
