@@ -277,3 +277,17 @@ export default function Heart({ postRef, label, onDone }) {
     [],
   );
 });
+
+test('a handler that a mount hands to a library runs for its event, and not for each view', () => {
+  check(
+    `${WEB}import { useEffect } from 'react';
+export function Page({ id }) {
+  useEffect(() => {
+    $('#save').click(() => updateDoc(doc(db, 'a', id), { at: Date.now() })); // => { rate: 0.0167 }
+    Push.addReceivedListener(() => updateDoc(doc(db, 'b', id), { at: Date.now() })); // => { rate: 0.0167 }
+    requestIdleCallback(() => updateDoc(doc(db, 'c', id), { at: Date.now() })); // => { rate: 3.33 }
+  }, []);
+}`,
+    [],
+  );
+});

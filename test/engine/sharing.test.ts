@@ -153,3 +153,11 @@ export const count = onDocumentCreated('users/{uid}/likes/{postId}', ({ params: 
 export const unseen = onDocumentCreated('users/{uid}/saves/{shopId}', ({ params }) =>
   updateDoc(doc(db, 'shops', params.shopId), { saves: increment(1) })); // => { sharing: 'shared' }`);
 });
+
+test('a follower acts, and the followed user is shared, with no writer in view', () => {
+  sharing(`${ADMIN}import { onDocumentCreated } from 'firebase-functions/v2/firestore';
+export const count = onDocumentCreated('users/{userId}/followers/{followerId}', ({ params }) => {
+  db.doc(\`profiles/\${params.userId}\`).update({ fans: FieldValue.increment(1) }); // => { sharing: 'shared' }
+  db.doc(\`tallies/\${params.followerId}\`).update({ follows: FieldValue.increment(1) }); // => { sharing: 'single' }
+});`);
+});

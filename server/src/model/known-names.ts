@@ -26,6 +26,9 @@ export const INPUT_EVENTS = words(`
 export const VIEW_EVENTS = words('load domcontentloaded pageshow');
 /** React reports every keystroke in these as `change`. */
 export const TEXT_FIELD_TAGS = words('input textarea Input TextField TextInput Textarea TextArea');
+/** They take a handler with no event name, and do not run it at once. */
+export const HANDLER_CALLS =
+  /^add\w+Listener$|^on(Message|Notification\w*|Click|Press)$|^(click|dblclick|submit|change|blur|hotkeys|useHotkeys)$/;
 export const LISTEN_METHODS = words('addEventListener addListener on once');
 
 export const MOUNT_CALLS = words(`
@@ -106,6 +109,8 @@ export const ACTOR_NAME =
   /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$|^(player|participant|sender|buyer|payer)_?id$|^from_?(user_?)?(u?id|email)$/i;
 export const ACTOR_OBJECT_NAME =
   /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user(Info|Data)?$|^me$|^my(Info|Profile|Account)$/i;
+/** In a path with one of these, the follower acts, and the other person is followed. */
+export const FOLLOWER_SEGMENT = /^\{?(follower|subscriber|fan)s?_?(u?id)?\}?$/i;
 /** Things that hold their author's ID, which is not the reader's. */
 export const CONTENT_NAME =
   /post|comment|reply|message|item|doc|story|tweet|video|photo|review|article|product|order|room|event|entry|row|record/i;

@@ -67,6 +67,8 @@ export function entryPoint(callee: Opaque, invocation: Invocation): Run[] | unde
     if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(args[0]!()));
   }
   const isListen = names.LISTEN_METHODS.has(name);
+  if (!isListen && names.HANDLER_CALLS.test(name) && invocation.call.args.some((arg) => arg.kind === 'function'))
+    return args.flatMap((arg) => start(arg, entry(`a handler given to ${name}()`, { kind: 'action' })));
   if (!args.length || !(isListen || names.ROUTE_METHODS.has(name))) return undefined;
   const first = stringOf(args[0]!());
   if (isListen && first === 'data' && callee.origin.from === 'member') {

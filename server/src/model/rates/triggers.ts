@@ -102,8 +102,10 @@ export function inheritanceOf({ path, route }: WriteTrace, source?: Flow): Inher
   const watches = route.entry.watches!;
   const keyIndex = ({ ids }: Segment): number =>
     watches.segments.findIndex((watched) => watched.ids.some((id) => ids.includes(id)));
+  const originals = source ? segmentsOf(source) : watches.segments;
   const segments = path.segments.map((segment): Segment => {
-    const original = source && segment.kind !== 'new' ? segmentsOf(source)[keyIndex(segment)] : undefined;
+    const original =
+      segment.kind === 'new' || (!source && segment.ids.length !== 1) ? undefined : originals[keyIndex(segment)];
     // What a source knows of the acting user outranks the name of a wildcard, either way.
     if (!original || original.kind === 'shard') return segment;
     return { ...segment, kind: original.kind === 'constant' ? 'common' : original.kind, byName: original.byName };
@@ -112,7 +114,7 @@ export function inheritanceOf({ path, route }: WriteTrace, source?: Flow): Inher
     path.segments.some((segment) => keyIndex(segment) === watches.segments.length - 1) ||
     (pathKey(path) === pathKey(watches) && !watches.segments.at(-1)?.ids.length);
   // From `users/{uid}/likes/{postId}` to `posts/{postId}`, the writes of all users come together.
-  const dropsActor = (source ? segmentsOf(source) : watches.segments).some(
+  const dropsActor = originals.some(
     ({ kind }, index) => kind === 'actor' && !path.segments.some((segment) => keyIndex(segment) === index),
   );
   const converges = dropsActor && pathKey(path) !== pathKey(watches);

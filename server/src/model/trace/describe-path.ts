@@ -40,10 +40,14 @@ export function describePath(reference: Reference, entry: Frame): Path {
 
 /** In `users/{userId}/fans/{uid}`, if the second is known to be the signed-in user, the first is someone else. */
 function withOneActor(segments: Segment[]): Segment[] {
-  const known = segments.find(({ kind, byName }) => kind === 'actor' && !byName);
-  return segments.map((segment) =>
-    known && segment.byName ? { ...segment, kind: 'variable', byName: undefined } : segment,
-  );
+  const isKnown = segments.some(({ kind, byName }) => kind === 'actor' && !byName);
+  const isFollow = segments.some(({ text }) => names.FOLLOWER_SEGMENT.test(text));
+  return segments.map((segment): Segment => {
+    if (!isKnown && segment.kind === 'variable' && names.FOLLOWER_SEGMENT.test(segment.text))
+      return { ...segment, kind: 'actor', byName: segment.text.slice(1, -1) };
+    const isOther = isKnown || (isFollow && segment !== segments.at(-1));
+    return isOther && segment.byName ? { ...segment, kind: 'variable', byName: undefined } : segment;
+  });
 }
 
 function textOf(part: Value, { kind }: Judgement): string {
