@@ -291,3 +291,14 @@ export function Page({ id }) {
     [],
   );
 });
+
+test('a key on a button is a press, and in a field it is typing', () => {
+  check(
+    `${WEB}export function Row({ id }) {
+  const open = () => updateDoc(doc(db, 'a', id), { at: Date.now() }); // => { rate: 0.0167 }
+  const type = () => updateDoc(doc(db, 'b', id), { at: Date.now() }); // => { rate: 5 }
+  return <div role="button" onKeyDown={open}><input onKeyDown={type} /></div>;
+}`,
+    [],
+  );
+});

@@ -23,10 +23,10 @@ export function lowerMarkup(builder: Builder, root: ts.Node): Term {
     }
   }
 
-  /** `<input type="file">` is a control of its own kind. */
+  /** `<input type="file">` and `<div role="button">` are controls of their own kinds. */
   function tagOf({ tagName, attributes }: ts.JsxOpeningLikeElement): string {
     return (
-      /\btype=\W{1,2}(file|checkbox|radio|date|time)/.exec(attributes.getText(builder.source))?.[1] ??
+      /\b(?:type|role)=\W{1,2}(file|checkbox|radio|date|time|button)/.exec(attributes.getText(builder.source))?.[1] ??
       tagName.getText(builder.source)
     );
   }

@@ -26,6 +26,8 @@ export const INPUT_EVENTS = words(`
 export const VIEW_EVENTS = words('load domcontentloaded pageshow');
 /** React reports every keystroke in these as `change`. */
 export const TEXT_FIELD_TAGS = words('input textarea Input TextField TextInput Textarea TextArea');
+/** A key on one of these presses it. */
+export const PRESSABLE_TAGS = words('a button li');
 /** They take a handler with no event name, and do not run it at once. */
 export const HANDLER_CALLS =
   /^add\w+Listener$|^on(Message|Notification\w*|Click|Press)$|^(click|dblclick|submit|change|blur|hotkeys|useHotkeys)$/;
