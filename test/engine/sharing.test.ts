@@ -161,3 +161,19 @@ export const count = onDocumentCreated('users/{userId}/followers/{followerId}', 
   db.doc(\`tallies/\${params.followerId}\`).update({ follows: FieldValue.increment(1) }); // => { sharing: 'single' }
 });`);
 });
+
+test.each([
+  ["if (user.role !== 'admin') return;", 'single'],
+  ['if (!user || !user.token.admin) return;', 'single'],
+  ['if (user.admin !== true) return;', 'single'],
+  ['if (user.isAdmin) return;', 'shared'],
+  ['if (!admin) return;', 'shared'],
+  ['ensureAdminInitialized();', 'shared'],
+  ["if (user.role === 'admin') return;", 'shared'],
+  ['if (!user.isAdmin && user.isBanned) return;', 'shared'],
+])('after %s the writers are %s', (guard, kind) => {
+  sharing(`${WEB}export function count(user, id) {
+  ${guard}
+  updateDoc(doc(db, 'a', id), { n: increment(1) }); // => { sharing: '${kind}' }
+}`);
+});

@@ -123,7 +123,8 @@ export const OWNER_FIELD = /^_?(owner|creator|author)|(created|updated|modified)
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
 /** A call that throws unless the caller is on the staff. */
-export const STAFF_CHECK = /^(check|assert|ensure|require|verify|throw)\w*(admin|moderator|staff)/i;
+export const STAFF_CHECK =
+  /^(check|assert|ensure|require|verify|throw\w*IfNot)(User)?(Is)?(Admin|Mod|Moderator|Staff)(Role|Access|User)?$/i;
 export const STAFF_FLAG = /^(is_?)?(admin|moderator|staff)(Id|User)?$/i;
 export const PEOPLE_COLLECTION = /^(user|player|member|customer|profile)s?$/i;
 /** What a person owns and spends, as against what others give that person, such as follows. */

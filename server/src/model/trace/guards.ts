@@ -13,13 +13,16 @@ import type { Position } from './visits';
 export interface Test {
   term: Term;
   frame: Frame;
+  /** What it has come out as when the call runs. Undefined for a `switch`. */
+  outcome?: boolean;
 }
 
 export function testsOn(positions: Position[]): Test[] {
   return positions.flatMap(({ call, frame }) =>
-    enclosuresOf(call).flatMap((one) =>
-      one.kind === 'branch' && one.decision.test ? [{ term: one.decision.test, frame }] : [],
-    ),
+    enclosuresOf(call).flatMap((one) => {
+      if (one.kind !== 'branch' || !one.decision.test) return [];
+      return [{ term: one.decision.test, frame, outcome: one.decision.form === 'test' ? one.arm === 0 : undefined }];
+    }),
   );
 }
 
@@ -33,15 +36,26 @@ export function isForOneKey({ term }: Test): boolean {
 
 /** `if (!isAdmin(uid)) throw`, or `await requireAdmin(request)` */
 export function isForStaff(positions: Position[], tests: Test[]): boolean {
-  const isFlag = (term: Term): boolean =>
-    term.kind === 'operation'
-      ? term.operator === '!' && term.operands.every(isFlag)
-      : 'name' in term && STAFF_FLAG.test(term.name ?? '');
   const checksBefore = ({ call }: Position): boolean =>
     call.owner.calls.some(
       (one) => one.start < call.start && STAFF_CHECK.test(one.name ?? '') && one.parent?.kind === 'step',
     );
-  return tests.some(({ term }) => isFlag(term)) || positions.some(checksBefore);
+  return (
+    tests.some(({ term, outcome }) => outcome !== undefined && provesStaff(term, outcome)) ||
+    positions.some(checksBefore)
+  );
+}
+
+function provesStaff(term: Term, outcome: boolean): boolean {
+  // A bare `admin` is the SDK.
+  if (term.kind === 'name' && term.name === 'admin') return false;
+  if (term.kind !== 'operation') return outcome && 'name' in term && STAFF_FLAG.test(term.name ?? '');
+  const { operator, operands } = term;
+  if (operator === '!') return provesStaff(operands[0]!, !outcome);
+  if (operator === (outcome ? '&&' : '||')) return operands.some((operand) => provesStaff(operand, outcome));
+  const [subject, expected] = operands;
+  if (!/^[!=]==?$/.test(operator) || operator.startsWith('=') !== outcome || expected?.kind !== 'literal') return false;
+  return expected.value === true ? provesStaff(subject!, true) : STAFF_FLAG.test(String(expected.value));
 }
 
 /** `if (now - last < 200) return` */
