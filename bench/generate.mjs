@@ -9,7 +9,7 @@ export function generatedProject(copies) {
   const parent = mkdtempSync(join(tmpdir(), 'firebreak-bench-'));
   process.on('exit', () => rmSync(parent, { recursive: true }));
   const root = join(parent, `${copies}-apps`);
-  const sources = readdirSync(EXAMPLE, { recursive: true }).filter((file) => /\.tsx?$/.test(file));
+  const sources = readdirSync(EXAMPLE, { recursive: true }).filter((file) => /\.[jt]sx?$/.test(file));
   for (let copy = 0; copy < copies; copy++) {
     for (const source of sources) {
       const path = join(root, `app${copy}`, source);
