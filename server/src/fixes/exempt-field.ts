@@ -1,11 +1,6 @@
+import { groupedBy } from '../facts/builder';
 import { fieldPathText, type SingleIndex } from '../facts/index-facts';
-import {
-  AUTOMATIC_INDEXES,
-  groupedBy,
-  overrideFor,
-  singleIndexesOf,
-  type QueryTrace,
-} from '../model/indexes/collections';
+import { AUTOMATIC_INDEXES, overrideFor, singleIndexesOf, type QueryTrace } from '../model/indexes/collections';
 import { mayNeedSingleIndex, scopeOf } from '../model/indexes/queries';
 import type { Model } from '../model/model';
 import { DOCUMENT_ID } from '../model/trace/describe-query';

@@ -1,6 +1,7 @@
+import { groupedBy } from '../facts/builder';
 import { fieldPathText } from '../facts/index-facts';
 import { loadOf, type Write } from '../model/documents';
-import { groupedBy, singleIndexesOf, startsWith, type Collection } from '../model/indexes/collections';
+import { singleIndexesOf, startsWith, type Collection } from '../model/indexes/collections';
 import { queriesOf, writersOf } from '../model/indexes/entry-users';
 import type { IndexEntry, Indexes } from '../model/indexes/indexes';
 import { indexText, type Range } from '../model/indexes/ranges';

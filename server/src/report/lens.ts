@@ -1,7 +1,7 @@
+import { groupedBy } from '../facts/builder';
 import { append } from '../facts/builder';
 import { contains } from '../facts/navigate';
 import type { Write } from '../model/documents';
-import { groupedBy } from '../model/indexes/collections';
 import type { IndexEntry, Indexes } from '../model/indexes/indexes';
 import { busiestFirst } from '../model/indexes/ranges';
 import { counted, rateText } from '../model/rates/factors';

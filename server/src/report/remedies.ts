@@ -2,12 +2,12 @@ import { loadOf, type Write } from '../model/documents';
 import { dollarText, remediesFor, type Remedy } from '../model/rates/costs';
 import { rateText, shardsNeeded } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
+import { addsToNumber } from '../model/trace/traces';
 import type { Section } from './explanation';
 
 /** For a hot counter, its three remedies side by side. */
 export function remedySections({ document, sharing, flows }: Write): Section[] {
-  const adds = ({ linked: { trace } }: Flow): boolean =>
-    trace.payload.fields.some((field) => field.transform === 'increment' || field.rewrites?.kind === 'number');
+  const adds = ({ linked: { trace } }: Flow): boolean => trace.payload.fields.some(addsToNumber);
   if (!document?.isHot || sharing.kind === 'sharded' || sharing.kind === 'single' || !flows.some(adds)) return [];
   const increments = loadOf(document.writes.flatMap((write) => write.flows).filter(adds)).rate;
   if (!increments) return [];

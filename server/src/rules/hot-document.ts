@@ -2,7 +2,7 @@ import { likelyRateOf, loadOf, type Document, type Load, type Write } from '../m
 import type { Model } from '../model/model';
 import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { pathText } from '../model/trace/paths';
-import { placeOf, sitesFrom } from '../model/trace/traces';
+import { addsToNumber, placeOf, sitesFrom } from '../model/trace/traces';
 import type { Related, RuleFinding } from './finding';
 
 /** A writer that gives this much of a hot document's rate is reported even if it is within budget alone. */
@@ -60,7 +60,7 @@ function whatToDo({ sharing, flows, rate }: Write, document: Document): string {
       ? 'Write less often, or only when the value has changed.'
       : 'Throttle or debounce the write.';
   }
-  if (payload.fields.some((field) => field.transform === 'increment' || field.rewrites?.kind === 'number')) {
+  if (payload.fields.some(addsToNumber)) {
     return 'Shard the counter, or count with an aggregation query instead.';
   }
   return 'Give each writer a document of its own, or write this one less often.';

@@ -1,5 +1,5 @@
+import { groupedBy } from '../facts/builder';
 import { certainRateOf, loadOf, type Load, type Write } from '../model/documents';
-import { groupedBy } from '../model/indexes/collections';
 import { indexText, type Inflow, type Range } from '../model/indexes/ranges';
 import type { Model } from '../model/model';
 import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';

@@ -1,4 +1,5 @@
-import { groupedBy, type Collection } from '../model/indexes/collections';
+import { groupedBy } from '../facts/builder';
+import { type Collection } from '../model/indexes/collections';
 import { unusedFanouts, WIDE_DOCUMENT, type Fanout } from '../model/indexes/fanout';
 import type { Model } from '../model/model';
 import { sitesFrom } from '../model/trace/traces';

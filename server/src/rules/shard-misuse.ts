@@ -1,4 +1,4 @@
-import { append } from '../facts/builder';
+import { groupedBy } from '../facts/builder';
 import { contains, enclosuresOf, sourcesOf, throughNames } from '../facts/navigate';
 import type { Access } from '../facts/security-rules';
 import type { Call } from '../facts/terms';
@@ -36,14 +36,12 @@ export function shardMisuse(model: Model): RuleFinding[] {
 type Fault = [ReadTrace | WriteTrace, Wording];
 
 function shardsIn({ writes, reads }: Model): Shards[] {
-  const groups = new Map<string, Write[]>();
-  for (const write of writes) {
+  const toShards = writes.filter((write) => {
     const { path, isEcho } = write;
     const isShard = path.segments.at(-1)?.kind === 'shard' || collectionId(path) === EXTENSION_SHARDS;
-    if (!isEcho && isShard && hasKnownCollections(path) && incremented(write).length)
-      append(groups, collectionsKey(path), write);
-  }
-  return [...groups.values()].map((own) => {
+    return !isEcho && isShard && hasKnownCollections(path) && incremented(write).length > 0;
+  });
+  return groupedBy(toShards, ({ path }) => collectionsKey(path)).map((own) => {
     const { path } = own[0]!;
     const isOfShards = (read: ReadTrace): boolean =>
       read.mode !== 'trigger' && collectionId(read.path) === collectionId(path) && mayOverlap(read.path, path);

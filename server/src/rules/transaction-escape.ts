@@ -1,14 +1,13 @@
 import type { Model } from '../model/model';
 import { collectionText, documentText } from '../model/trace/paths';
 import type { Trace } from '../model/trace/traces';
-import { departuresOf, writesAfterEscape } from '../model/transactions/departures';
+import { departingTraces, writesAfterEscape } from '../model/transactions/departures';
 import { enclosingTransactions, findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function transactionEscape(model: Model): RuleFinding[] {
-  const traces = departuresOf(model).flatMap((departure) => (departure.kind === 'escape' ? departure.traces : []));
   return findingsAt(
     'transaction-escape',
-    traces,
+    departingTraces(model, 'escape'),
     (own) => {
       const [first] = own;
       const isInHelper = first.site.call !== first.transaction!.leftAt.call;

@@ -1,14 +1,13 @@
 import type { Model } from '../model/model';
 import { collectionText } from '../model/trace/paths';
 import type { Trace } from '../model/trace/traces';
-import { departuresOf } from '../model/transactions/departures';
+import { departingTraces } from '../model/transactions/departures';
 import { enclosingTransactions, findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function transactionSideEffect(model: Model): RuleFinding[] {
-  const traces = departuresOf(model).flatMap((departure) => (departure.kind === 'side-effect' ? departure.traces : []));
   return findingsAt(
     'transaction-side-effect',
-    traces,
+    departingTraces(model, 'side-effect'),
     (own) => {
       const [first] = own;
       const isInHelper = first.site.call !== first.transaction!.leftAt.call;

@@ -1,7 +1,7 @@
 import type { Model } from '../model/model';
 import { starts } from '../model/rates/triggers';
 import { documentText } from '../model/trace/paths';
-import type { WriteTrace } from '../model/trace/traces';
+import { addsToNumber, type WriteTrace } from '../model/trace/traces';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function triggerLoop({ writeTraces }: Model): RuleFinding[] {
@@ -35,12 +35,7 @@ export function triggerLoop({ writeTraces }: Model): RuleFinding[] {
 /** A write that changes nothing starts nothing, so copying a value settles after one round. */
 function alwaysChanges({ op, path, payload }: WriteTrace): boolean {
   const isNew = op !== 'delete' && path.segments.at(-1)?.kind === 'new';
-  return (
-    isNew ||
-    payload.fields.some(
-      (field) => field.rises === 'clock' || field.transform === 'increment' || field.rewrites?.kind === 'number',
-    )
-  );
+  return isNew || payload.fields.some((field) => field.rises === 'clock' || addsToNumber(field));
 }
 
 /** The writes that lead from one back to its own entry point, itself first. */

@@ -1,4 +1,5 @@
-import { groupedBy, type Collection } from '../../model/indexes/collections';
+import { groupedBy } from '../../facts/builder';
+import { type Collection } from '../../model/indexes/collections';
 import type { Model } from '../../model/model';
 import { allowsOn } from '../../model/security';
 import { collectionId } from '../../model/trace/paths';

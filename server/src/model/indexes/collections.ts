@@ -1,4 +1,3 @@
-import { append } from '../../facts/builder';
 import { indexFactsOf, type Composite, type Override, type SingleIndex } from '../../facts/index-facts';
 import { databasesFor, DEFAULT_DATABASE, type Database } from '../../workspace/firebase-project';
 import type { Layout } from '../../workspace/layout';
@@ -106,11 +105,4 @@ export function startsWith(path: string[], start: string[]): boolean {
 
 export function isSameField(a: string[], b: string[]): boolean {
   return a.length === b.length && startsWith(a, b);
-}
-
-/** Keeps the order in which the keys first appear. */
-export function groupedBy<K, T>(items: T[], keyOf: (item: T) => K): T[][] {
-  const groups = new Map<K, T[]>();
-  for (const item of items) append(groups, keyOf(item), item);
-  return [...groups.values()];
 }

@@ -1,7 +1,8 @@
+import { groupedBy } from '../../facts/builder';
 import { memoized } from '../../workspace/memo';
 import type { Write } from '../documents';
 import type { WriteTrace } from '../trace/traces';
-import { groupedBy, overrideFor, startsWith, type QueryTrace } from './collections';
+import { overrideFor, startsWith, type QueryTrace } from './collections';
 import type { IndexEntry } from './indexes';
 import { mayServe, mayUse } from './queries';
 import { mayHold } from './spread';

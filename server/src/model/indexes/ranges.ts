@@ -1,3 +1,4 @@
+import { groupedBy } from '../../facts/builder';
 import type { Composite, Override, Scope } from '../../facts/index-facts';
 import { memoized } from '../../workspace/memo';
 import { breakEvenOf, loadOf, type Load } from '../documents';
@@ -5,7 +6,7 @@ import { isOver, product, weakest } from '../rates/factors';
 import type { Flow } from '../rates/flows';
 import { collectionText, pathKey } from '../trace/paths';
 import type { Field, Path, WriteTrace } from '../trace/traces';
-import { groupedBy, overrideFor, singleIndexesOf, type Collection, type Writer } from './collections';
+import { overrideFor, singleIndexesOf, type Collection, type Writer } from './collections';
 import { dividerOf, fieldsByName, mayHold, parentsOf, rangeFactors, type Divider } from './spread';
 
 /** The busiest end of one index, where all the writes of a rising value land. */

@@ -2,7 +2,7 @@
 import { OWNER_FIELD, PEOPLE_COLLECTION, PURSE_FIELD } from '../known-names';
 import { settlesItsGuard } from '../trace/guards';
 import { collectionId } from '../trace/paths';
-import type { Field, Segment, WriteTrace } from '../trace/traces';
+import { addsToNumber, type Field, type Segment, type WriteTrace } from '../trace/traces';
 
 /** A comment on a post can draw a crowd. One more varying ID narrows it to a handful. */
 const MAX_SHARED_DEPTH = 2;
@@ -10,7 +10,7 @@ const MAX_SHARED_DEPTH = 2;
 export function signInPayload({ op, payload }: WriteTrace): string | undefined {
   const { fields } = payload;
   const named = (field: Field): string => `"${field.path.join('.')}"`;
-  const counter = fields.find(isCounter);
+  const counter = fields.find(addsToNumber);
   if (counter) return `it adds to ${named(counter)}`;
 
   const isArrayEdit = (field: Field): boolean =>
@@ -63,15 +63,11 @@ function isSecluded({ payload }: WriteTrace, segments: Segment[]): boolean {
 }
 
 function isPurse({ path, payload }: WriteTrace): boolean {
-  const counters = payload.fields.filter(isCounter);
+  const counters = payload.fields.filter(addsToNumber);
   return (
     PEOPLE_COLLECTION.test(collectionId(path) ?? '') &&
     path.segments.at(-1)?.kind !== 'constant' &&
     counters.length > 0 &&
     counters.every((field) => PURSE_FIELD.test(field.path.join()))
   );
-}
-
-function isCounter(field: Field): boolean {
-  return field.transform === 'increment' || field.rewrites?.kind === 'number';
 }

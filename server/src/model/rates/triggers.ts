@@ -1,4 +1,4 @@
-import { append } from '../../facts/builder';
+import { append, groupedBy } from '../../facts/builder';
 import type { Change } from '../interpret/outcome';
 import type { WriteOp } from '../sdk';
 import { settlesItsGuard } from '../trace/guards';
@@ -73,15 +73,10 @@ export function sourcesAmong(writes: Write[]): (write: Write) => Write[] | undef
 }
 
 export function inflowsOf(sources: Flow[], watches: Path): Inflow[] {
-  const groups = new Map<string, Flow[]>();
-  for (const source of sources.filter((one) => product(one.runs.factors) !== undefined)) {
-    append(
-      groups,
-      [source.runs.per, source.sharing.base, ...segmentsOf(source).map((segment) => segment.kind)].join(),
-      source,
-    );
-  }
-  return [...groups.values()].map((group) => {
+  const rated = sources.filter((one) => product(one.runs.factors) !== undefined);
+  const kindOf = (source: Flow): string =>
+    [source.runs.per, source.sharing.base, ...segmentsOf(source).map((segment) => segment.kind)].join();
+  return groupedBy(rated, kindOf).map((group) => {
     const source = group[0]!;
     const value = sumOnce(group, (one) => product(one.runs.factors));
     const calls = new Set(group.map((one) => one.linked.trace.site.call)).size;

@@ -199,6 +199,11 @@ export interface Rewrite {
   isTransactional: boolean;
 }
 
+/** By increment(), or by reading the number and writing it back. */
+export function addsToNumber(field: Field): boolean {
+  return field.transform === 'increment' || field.rewrites?.kind === 'number';
+}
+
 export function placeOf({ facts, call }: Site): Place {
   return facts.file.place(call.nameSpan);
 }

@@ -6,14 +6,18 @@ import { hasKnownCollections, mayOverlap } from '../trace/paths';
 import type { Trace, WriteTrace } from '../trace/traces';
 
 /** A call in a transaction's callback that does something without the transaction. */
-export interface Departure {
+interface Departure {
   /** An escape is Firestore work that belongs in the transaction; a side effect is work that belongs after it. */
   kind: 'escape' | 'side-effect';
   /** What the call leads to, the most telling first. */
   traces: Trace[];
 }
 
-export const departuresOf = memoized(findDepartures);
+const departuresOf = memoized(findDepartures);
+
+export function departingTraces(model: Model, kind: Departure['kind']): Trace[] {
+  return departuresOf(model).flatMap((departure) => (departure.kind === kind ? departure.traces : []));
+}
 
 function findDepartures({ writeTraces, reads, commits, outsideCalls, transactions }: Model): Departure[] {
   const direct = [...writeTraces, ...reads].filter((trace) => !trace.through);
