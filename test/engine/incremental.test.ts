@@ -2,81 +2,115 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../../server/src/engine';
-import { ADMIN, folderWith, reportOf, WEB } from '../support/project';
+import { applyChanges, FIX_IDS } from '../../server/src/fixes/fix';
+import { lensesIn } from '../../server/src/report/lens';
+import { RULE_IDS } from '../../server/src/workspace/config';
+import { NAMES, SWAPS } from '../support/changing-app';
+import { anyStep, Editing, type Follower, type Step } from '../support/editing';
+import { folderWith, reportOf, WEB } from '../support/project';
+import { LONG, seeded } from '../support/seeded';
 
-/** Versions of each file. Most change what another file means. */
-const VERSIONS: Record<string, string[]> = {
-  'names.ts': [`export const POSTS = 'posts';`, `export const POSTS = 'stories';`, `export * from './more';`],
-  'more.ts': [`export const POSTS = 'more';`, `export const OTHER = 1;`],
-  'refs.ts': [
-    `${WEB}import { POSTS } from '@/names';\nexport const post = (id) => doc(db, POSTS, id);`,
-    `${WEB}import { POSTS } from './names';\n\n\nexport const post = (id) => doc(db, POSTS, 'all');`,
-    `export const post = (id) => id;`,
-  ],
-  'likes.ts': [
-    `${WEB}import { post } from './refs';\nexport const like = (id) => updateDoc(post(id), { n: increment(1) });`,
-    `${WEB}import { post } from './refs';\n// firebreak-rate 9/s\nexport const like = (id) => runTransaction(db, async (tx) => { tx.update(post(id), { n: (await tx.get(post(id))).get('n') + 1 }); });`,
-    `${WEB}import { post } from './refs';\nexport async function like(id) { updateDoc(post(id), { n: (await getDoc(post(id))).get('n') + 1 }); }`,
-  ],
-  'page.tsx': [
-    `import { like } from './likes';\nexport const Page = ({ id }) => <a onClick={() => like(id)} />;`,
-    `import { like } from './likes';\nsetInterval(() => like(location.hash), 200);`,
-    `export const Page = () => null;`,
-  ],
-  'Page.vue': [`<template><a @scroll="like(id)" /></template><script setup>import { like } from './likes';</script>`],
-  'functions/index.js': [
-    `${ADMIN}import { onDocumentUpdated } from 'firebase-functions/firestore';\nonDocumentUpdated('posts/{id}', () => db.doc('stats/all').update({ n: FieldValue.increment(1) }));`,
-  ],
-  'firebreak.json': [
-    `{ "traffic": { "activeUsers": 50 } }`,
-    `{ "exclude": ["page.tsx"] }`,
-    `{ "rules": { "hot-document": "error" } }`,
-  ],
-  'tsconfig.json': [`{ "compilerOptions": { "paths": { "@/names": ["./more.ts"] } } }`, `{}`],
-  '.gitignore': ['functions/', 'refs.ts', ''],
-};
-const NAMES = Object.keys(VERSIONS);
+/** All that a user can see: the report, each lens with its explanation, and each fix's result or refusal. */
+function everythingIn(engine: Engine, names: string[]) {
+  const analysis = engine.analyze();
+  const paths = names.toSorted().map((name) => `${engine.root}/${name}`);
+  const lenses = paths.flatMap((path) => lensesIn(analysis, path)).map((lens) => ({ ...lens, ...lens.explain() }));
+  const fixes = paths
+    .flatMap((path) => engine.fixesAt(path, 1, Infinity))
+    .map(({ fix }) => {
+      if (fix.kind === 'refused') return fix;
+      const { edits, ...plan } = fix.plan();
+      return {
+        ...fix,
+        ...plan,
+        edits: edits.map(({ file, changes }) => [file.path, applyChanges(file.text, changes)]),
+      };
+    });
+  const everything = { ...reportOf(engine), configErrors: analysis.configErrors, lenses, fixes };
+  return JSON.parse(JSON.stringify(everything).replaceAll(engine.root, ''));
+}
 
-const step = fc.record({
-  act: fc.constantFrom('type', 'type', 'type half', 'save', 'save', 'close', 'delete'),
-  name: fc.constantFrom(...NAMES),
-  version: fc.nat(2),
-  cut: fc.nat(400),
-});
+function startEditing() {
+  const editing = new Editing();
+  const { root, path } = editing.folder;
+  const engine = new Engine(root);
+  const setText = (name: string, text: string) => engine.setText(path(name), text);
+  const follower: Follower = {
+    open: setText,
+    edit: setText,
+    close: (name) => engine.clearText(path(name)),
+    changedOnDisk: (...names) => names.forEach((name) => engine.changedOnDisk(path(name))),
+  };
+  return {
+    engine,
+    take: (step: Step) => editing.take(step, follower),
+    warm: () => everythingIn(engine, Object.keys(editing.files())),
+    cold() {
+      const files = editing.files();
+      const copy = folderWith(files).root;
+      const result = everythingIn(new Engine(copy), Object.keys(files));
+      rmSync(copy, { recursive: true });
+      return result;
+    },
+  };
+}
 
-test('after any sequence of edits, the results equal those of a cold scan', () => {
+test('each single edit, and undoing it, gives the results of a cold scan', LONG, async () => {
+  const { take, warm, cold } = startEditing();
+  const start = warm();
   const seen = new Set<string>();
-  const property = fc.property(fc.array(step, { minLength: 8, maxLength: 25 }), (steps) => {
-    const start = Object.fromEntries(NAMES.slice(0, 7).map((name) => [name, VERSIONS[name][0]]));
-    const folder = folderWith(start);
-    const engine = new Engine(folder.root);
-    const [saved, open] = [new Map(Object.entries(start)), new Map<string, string>()];
-
-    for (const { act, name, version, cut } of steps) {
-      const text = VERSIONS[name][version % VERSIONS[name].length];
-      if (act === 'type' || act === 'type half') {
-        // An editor has only files open that exist.
-        if (!saved.has(name)) continue;
-        open.set(name, act === 'type' ? text : text.slice(0, cut));
-        engine.setText(folder.path(name), open.get(name));
-      } else if (act === 'save') {
-        saved.set(name, text);
-        folder.write({ [name]: text });
-        engine.changedOnDisk(folder.path(name));
-      } else {
-        open.delete(name);
-        engine.clearText(folder.path(name));
-        if (act === 'delete' && saved.delete(name)) rmSync(folder.path(name));
-        if (act === 'delete') engine.changedOnDisk(folder.path(name));
-      }
-      const report = reportOf(engine);
-      expect(report).toEqual(reportOf(new Engine(folderWith(Object.fromEntries([...saved, ...open])).root)));
-      seen.add(JSON.stringify(report));
-    }
-  });
-  fc.assert(property, { seed: 20_270_102, numRuns: Number(process.env.FIREBREAK_RUNS ?? 30) });
-  expect(seen.size).toBeGreaterThan(50);
+  for (const swap of SWAPS.filter(({ choice }) => choice > 0)) {
+    await take({ act: 'type', swap });
+    const result = warm();
+    expect(result, JSON.stringify(swap)).toEqual(cold());
+    await take({ act: 'type', swap: { ...swap, choice: 0 } });
+    expect(warm(), `undoing ${JSON.stringify(swap)}`).toEqual(start);
+    for (const { rule } of result.findings) seen.add(rule);
+    for (const { id, kind } of result.fixes) if (kind === 'offered') seen.add(id);
+  }
+  expect([...RULE_IDS, ...FIX_IDS].filter((id) => !seen.has(id))).toEqual([]);
 });
+
+test('lines that only shift, in any file, give the results of a cold scan', LONG, async () => {
+  const { take, warm, cold } = startEditing();
+  warm();
+  for (const name of NAMES) {
+    await take({ act: 'shift lines', name, at: 0 });
+    expect(warm(), name).toEqual(cold());
+  }
+});
+
+test(
+  'after any edits, renames, deletions and config changes, the results equal those of a cold scan',
+  LONG,
+  async () => {
+    // Changes can pile up unseen, or arrive in the middle of an analysis.
+    const then = fc.constantFrom('compare', 'compare', 'go on', 'start an analysis');
+    const seen = new Set<string>();
+    const property = fc.asyncProperty(fc.array(fc.tuple(anyStep, then), { minLength: 20 }), async (steps) => {
+      const { engine, take, warm, cold } = startEditing();
+      warm();
+      for (const [step, next] of steps) {
+        await take(step);
+        if (next === 'start an analysis') await startAnalysis(engine);
+        if (next !== 'compare') continue;
+        const result = warm();
+        expect(result, JSON.stringify(step)).toEqual(cold());
+        seen.add(JSON.stringify(result));
+      }
+    });
+    await fc.assert(property, { ...seeded(6), endOnFailure: true });
+    expect(seen.size).toBeGreaterThan(30);
+  },
+);
+
+/** Stops after the first slice. */
+async function startAnalysis(engine: Engine) {
+  const cancel = new AbortController();
+  await engine.analyzeInSlices({ signal: cancel.signal, onProgress: () => cancel.abort() }).catch((error) => {
+    if (!cancel.signal.aborted) throw error;
+  });
+}
 
 test('an analysis in slices starts again when a file changes, and can be cancelled', async () => {
   const files = Array.from({ length: 300 }, (_, n) => [

@@ -38,19 +38,22 @@ interface Options extends Partial<InitializeParams> {
   folders?: string[];
 }
 
-/** Starts the built server on a temporary folder that holds `files`. File names are relative to that folder. */
-export async function startClient(files: Files, { folders = ['.'], ...params }: Options = {}) {
-  const root = temporaryFolder(files);
+export const startClient = (files: Files, options?: Options) => startClientIn(temporaryFolder(files), options);
+
+/** Starts the built server. File names are relative to `root`. */
+export async function startClientIn(root: string, { folders = ['.'], ...params }: Options = {}) {
   const server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(server.stdout),
     new StreamMessageWriter(server.stdin),
   );
-  onTestFinished(async () => {
+  const stop = async () => {
+    if (server.exitCode !== null) return;
     await connection.sendRequest('shutdown');
     await Promise.all([once(server, 'exit'), connection.sendNotification('exit')]);
     connection.dispose();
-  });
+  };
+  onTestFinished(stop);
 
   const messages: { method: string; params: unknown }[] = [];
   connection.onNotification((method, params) => void messages.push({ method, params }));
@@ -86,6 +89,7 @@ export async function startClient(files: Files, { folders = ['.'], ...params }: 
   return {
     root,
     connection,
+    stop,
     uri,
     received,
     request,
