@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
+import { trimTypeScript } from './trim-typescript.mjs';
 
 const options = {
   bundle: true,
@@ -20,7 +21,9 @@ const { metafile } = await build({
   minify: !forDebugging,
   sourcemap: forDebugging,
   metafile: true,
+  plugins: [trimTypeScript],
 });
+await build({ ...options, entryPoints: ['typescript'], outfile: 'dist/typescript.js', minify: true });
 writeFileSync('dist/third-party-notices.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
 
 await build({ ...options, entryPoints: ['server/src/workspace/config.ts'], outfile: 'out/config.cjs' });

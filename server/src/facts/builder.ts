@@ -1,13 +1,19 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Span } from '../workspace/text';
+import { hoistedNames } from './scopes';
 import type {
+  Call,
   ClassTerm,
   Definition,
   Enclosure,
+  Entry,
   FileFacts,
   FunctionTerm,
+  Literal,
   Member,
   Name,
+  ObjectTerm,
+  Operation,
   Term,
   TermBase,
   Variable,
@@ -19,9 +25,10 @@ type Collected = Pick<
   'exports' | 'starExports' | 'modules' | 'members' | 'globals' | 'calls' | 'variables' | 'typed'
 >;
 
-const VALUE_OR_IMPORT = ts.SymbolFlags.Value | ts.SymbolFlags.ExportValue | ts.SymbolFlags.Alias;
-
-/** The state of lowering one file: where it is, and what it has collected. */
+/**
+ * The state of lowering one file: where it is, and what it has collected. The common terms are each made by one
+ * literal, since fields that are added later cost a second allocation.
+ */
 export class Builder {
   readonly source: ts.SourceFile;
   readonly body: FunctionTerm;
@@ -40,10 +47,12 @@ export class Builder {
   /** The class that `this` is an instance of. */
   thisClass: ClassTerm | undefined;
   isInTemplate = false;
-  private readonly variables = new Map<ts.Symbol, Variable>();
+  private readonly inScope = new Map<string, Variable | undefined>();
+  private readonly hasVar: boolean;
 
   constructor(source: ts.SourceFile) {
     this.source = source;
+    this.hasVar = /\bvar\b/.test(source.text);
     this.body = this.owner = this.emptyFunction({ start: 0, end: source.end }, undefined);
     this.body.owner = this.body;
   }
@@ -52,10 +61,10 @@ export class Builder {
     return { start: node.getStart(this.source), end: node.end };
   }
 
-  term<T extends Term>(span: Span, fields: Fields<T>, children: (Term | undefined)[] = []): T {
+  term<T extends Term>({ start, end }: Span, fields: Fields<T>, children: (Term | undefined)[] = []): T {
     const term = fields as T;
-    term.start = span.start;
-    term.end = span.end;
+    term.start = start;
+    term.end = end;
     term.parent = undefined;
     term.owner = this.owner;
     term.enclosure = this.enclosure;
@@ -63,36 +72,70 @@ export class Builder {
     return term;
   }
 
-  operation(span: Span, operator: string, operands: Term[]): Term {
-    return this.term(span, { kind: 'operation', operator, operands } as Fields<Term>, operands);
+  operation({ start, end }: Span, operator: string, operands: Term[]): Term {
+    const { owner, enclosure } = this;
+    const term: Operation = { kind: 'operation', start, end, parent: undefined, owner, enclosure, operator, operands };
+    for (const operand of operands) operand.parent = term;
+    return term;
   }
 
-  literal(span: Span, value: string | number | boolean | null | undefined): Term {
-    return this.term(span, { kind: 'literal', value } as Fields<Term>);
+  literal({ start, end }: Span, value: Literal['value']): Term {
+    return { kind: 'literal', start, end, parent: undefined, owner: this.owner, enclosure: this.enclosure, value };
   }
 
-  member(span: Span, object: Term, name: string): Member {
-    const member = this.term<Member>(span, { kind: 'member', object, name }, [object]);
-    append(this.collected.members, name, member);
-    return member;
+  member({ start, end }: Span, object: Term, name: string): Member {
+    const { owner, enclosure } = this;
+    const term: Member = { kind: 'member', start, end, parent: undefined, owner, enclosure, object, name };
+    append(this.collected.members, name, term);
+    return (object.parent = term);
   }
 
-  reference(span: Span, name: string, variable: Variable | undefined): Name {
-    const reference = this.term<Name>(span, { kind: 'name', name, variable });
-    if (variable) variable.references.push(reference);
-    else append(this.collected.globals, name, reference);
-    return reference;
+  reference({ start, end }: Span, name: string, variable: Variable | undefined): Name {
+    const { owner, enclosure } = this;
+    const term: Name = { kind: 'name', start, end, parent: undefined, owner, enclosure, name, variable };
+    if (variable) variable.references = plus(variable.references, term);
+    else append(this.collected.globals, name, term);
+    return term;
   }
 
-  define(span: Span, variable: Variable | undefined, value: Term): Definition {
-    const definition = this.term<Definition>(span, { kind: 'definition', variable, value }, [value]);
-    variable?.definitions.push(definition);
-    return definition;
+  object({ start, end }: Span, entries: Entry[]): ObjectTerm {
+    const { owner, enclosure } = this;
+    const term: ObjectTerm = { kind: 'object', start, end, parent: undefined, owner, enclosure, entries };
+    for (const { key, value } of entries) {
+      if (key) key.parent = term;
+      value.parent = term;
+    }
+    return term;
   }
 
-  emptyFunction(span: Span, name: string | undefined): FunctionTerm {
-    return this.term<FunctionTerm>(span, {
+  call({ start, end }: Span, callee: Term, args: Term[]): Call {
+    const { owner, enclosure } = this;
+    const name = callee.kind === 'name' || callee.kind === 'member' ? callee.name : undefined;
+    const nameStart = name ? Math.max(callee.start, callee.end - name.length) : callee.start;
+    const nameSpan = { start: nameStart, end: name ? callee.end : nameStart };
+    const term: Call = { kind: 'call', start, end, parent: undefined, owner, enclosure, callee, args, name, nameSpan };
+    callee.parent = term;
+    for (const arg of args) arg.parent = term;
+    owner.calls = plus(owner.calls, term);
+    this.collected.calls.push(term);
+    return term;
+  }
+
+  define({ start, end }: Span, variable: Variable | undefined, value: Term): Definition {
+    const { owner, enclosure } = this;
+    const term: Definition = { kind: 'definition', start, end, parent: undefined, owner, enclosure, variable, value };
+    if (variable) variable.definitions = plus(variable.definitions, term);
+    return (value.parent = term);
+  }
+
+  emptyFunction({ start, end }: Span, name: string | undefined): FunctionTerm {
+    return {
       kind: 'function',
+      start,
+      end,
+      parent: undefined,
+      owner: this.owner,
+      enclosure: this.enclosure,
       name,
       isArrow: false,
       isAsync: false,
@@ -103,26 +146,37 @@ export class Builder {
       returns: [],
       nested: [],
       decorators: [],
+      memberOf: undefined,
+    };
+  }
+
+  newVariable(name: string, owner = this.owner): Variable {
+    return { name, owner, definitions: [], mutations: [], references: [] };
+  }
+
+  /** Lowers with these names declared, hiding any outer variables that have them. */
+  scoped<T>(names: string[], lower: () => T): T {
+    const hidden = names.map((name) => this.inScope.get(name));
+    names.forEach((name, index) => {
+      // A name that is declared twice is one variable.
+      if (this.inScope.get(name) !== hidden[index]) return;
+      const variable = this.newVariable(name, this.body);
+      this.inScope.set(name, variable);
+      this.collected.variables.push(variable);
     });
+    const result = lower();
+    names.forEach((name, index) => this.inScope.set(name, hidden[index]));
+    return result;
   }
 
-  newVariable(name: string): Variable {
-    return { name, owner: this.owner, definitions: [], mutations: [], references: [] };
+  /** Adds what `var` declares in a function's body or a file. */
+  withHoisted(names: string[], body: ts.Node): string[] {
+    return this.hasVar ? hoistedNames(body, names) : names;
   }
 
-  /** The variable that a name means where it stands, by the scopes that the compiler's binder built. */
+  /** The variable that a name means here. */
   variableFor(identifier: ts.Identifier): Variable | undefined {
-    for (let scope: ts.Node | undefined = identifier.parent; scope; scope = scope.parent) {
-      const symbol = (scope as { locals?: ts.SymbolTable }).locals?.get(identifier.escapedText);
-      if (!symbol || !(symbol.flags & VALUE_OR_IMPORT) || symbol.flags & ts.SymbolFlags.ModuleExports) continue;
-      let variable = this.variables.get(symbol);
-      if (!variable) {
-        this.variables.set(symbol, (variable = { ...this.newVariable(identifier.text), owner: this.body }));
-        this.collected.variables.push(variable);
-      }
-      return variable;
-    }
-    return undefined;
+    return this.inScope.get(identifier.text);
   }
 
   declare(identifier: ts.Identifier): Variable | undefined {
@@ -133,12 +187,12 @@ export class Builder {
 
   exportAs(name: string, variable: Variable): void {
     this.collected.exports.set(name, variable);
-    (variable.exportedAs ??= []).push(name);
+    variable.exportedAs = plus(variable.exportedAs ?? [], name);
   }
 
   /** The variable behind an export that has no name of its own in the file. */
   exportSlot(name: string): Variable {
-    if (!this.collected.exports.has(name)) this.exportAs(name, { ...this.newVariable(name), owner: this.body });
+    if (!this.collected.exports.has(name)) this.exportAs(name, this.newVariable(name, this.body));
     return this.collected.exports.get(name)!;
   }
 
@@ -157,12 +211,22 @@ export class Builder {
   }
 
   inside<T>(owner: FunctionTerm, thisClass: ClassTerm | undefined, lower: () => T): T {
-    const [ownerBefore, classBefore] = [this.owner, this.thisClass];
-    [this.owner, this.thisClass] = [owner, thisClass];
+    const { owner: ownerBefore, thisClass: classBefore } = this;
+    this.owner = owner;
+    this.thisClass = thisClass;
     const result = this.within(undefined, lower);
-    [this.owner, this.thisClass] = [ownerBefore, classBefore];
+    this.owner = ownerBefore;
+    this.thisClass = classBefore;
     return result;
   }
+}
+
+/** Most lists stay short, and a push onto a full one reserves room for sixteen more. */
+export function plus<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  if (list.length === 1) return [list[0]!, item];
+  list.push(item);
+  return list;
 }
 
 export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {

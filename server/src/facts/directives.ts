@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { RULE_IDS, type RuleId } from '../workspace/config';
 import type { Span } from '../workspace/text';
 
@@ -29,9 +29,13 @@ const DIRECTIVE = /(?<=(?:\/\/|\/\*|^[ \t]*\*)[ \t*/]*)firebreak-([\w-]*)(.*?)(?
 const RATE = /^(\d[\d_]*(?:\.\d+)?|\.\d+)\s*\/\s*(s|min|h)(\s+total)?$/;
 const SECONDS = { s: 1, min: 60, h: 3600 };
 
+export function mayHaveDirective(text: string): boolean {
+  return text.includes('firebreak-');
+}
+
 export function findDirectives(source: ts.SourceFile): Directives {
   const directives: Directives = { rates: [], suppressions: [], malformed: [] };
-  if (!source.text.includes('firebreak-')) return directives;
+  if (!mayHaveDirective(source.text)) return directives;
 
   for (const { 0: text, 1: kind = '', 2: rest = '', index } of source.text.matchAll(DIRECTIVE)) {
     const span = { start: index, end: index + text.length };

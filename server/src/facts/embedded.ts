@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { isComponentFile } from '../workspace/file-kinds';
 import { memoized } from '../workspace/memo';
 import type { TextFile } from '../workspace/text';

@@ -1,32 +1,22 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { memoized } from '../workspace/memo';
 import type { TextFile } from '../workspace/text';
 import { Builder } from './builder';
-import { findDirectives } from './directives';
+import { findDirectives, mayHaveDirective } from './directives';
 import { scriptOf, syntaxErrors, type Binding } from './embedded';
 import { lowerTemplateHandler } from './lower-markup';
 import { lowerStatements } from './lower-statement';
-import { bindSource, parseSource } from './parse';
+import { parseSource } from './parse';
+import { blockNames } from './scopes';
 import type { FileFacts } from './terms';
 
 /** Parses a file once per version of its text. The syntax tree is not kept. */
 export const factsOf = memoized(extractFacts);
 
 function extractFacts(file: TextFile): FileFacts {
-  const source = parseSource(file);
-  bindSource(source);
+  const source = parseSource(file, { setParents: mayHaveDirective(file.text) });
   const builder = new Builder(source);
-  const { handlers } = scriptOf(file);
-  const bindingOf = (node: ts.Statement): Binding | undefined =>
-    handlers.size ? handlers.get(node.getStart(source)) : undefined;
-  builder.body.steps = lowerStatements(
-    builder,
-    source.statements.filter((node) => !bindingOf(node)),
-  );
-  for (const node of source.statements) {
-    const binding = bindingOf(node);
-    if (binding && ts.isBlock(node)) lowerTemplateHandler(builder, node, binding);
-  }
+  builder.scoped(builder.withHoisted(blockNames(source.statements), source), () => lowerFile(builder, file));
 
   const [error] = syntaxErrors(source);
   const syntaxError = error && {
@@ -34,4 +24,19 @@ function extractFacts(file: TextFile): FileFacts {
     message: ts.flattenDiagnosticMessageText(error.messageText, ' '),
   };
   return { file, body: builder.body, ...builder.collected, directives: findDirectives(source), syntaxError };
+}
+
+function lowerFile(builder: Builder, file: TextFile): void {
+  const { source, body } = builder;
+  const { handlers } = scriptOf(file);
+  const bindingOf = (node: ts.Statement): Binding | undefined =>
+    handlers.size ? handlers.get(node.getStart(source)) : undefined;
+  body.steps = lowerStatements(
+    builder,
+    source.statements.filter((node) => !bindingOf(node)),
+  );
+  for (const node of source.statements) {
+    const binding = bindingOf(node);
+    if (binding && ts.isBlock(node)) lowerTemplateHandler(builder, node, binding);
+  }
 }

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Span } from '../workspace/text';
 import type { Builder } from './builder';
 import { lowerExpression, writtenName } from './lower-expression';

@@ -1,4 +1,6 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
+import { SyntaxKind as Kind } from 'typescript';
+import type { Span } from '../workspace/text';
 import type { Builder } from './builder';
 import { lowerAssignment, noteMutation } from './lower-assignment';
 import { declareType, lowerClass, lowerFunction } from './lower-function';
@@ -6,7 +8,6 @@ import { lowerMarkup } from './lower-markup';
 import { commonJsExport, lowerModule } from './lower-module';
 import type { Call, Decision, Entry, ListTerm, Member, ObjectTerm, Term, This } from './terms';
 
-const Kind = ts.SyntaxKind;
 const SHORT_CIRCUIT_ARM = new Map([
   ['&&', 0],
   ['||', 1],
@@ -57,7 +58,7 @@ export function lowerExpression(builder: Builder, node: ts.Node, name?: string):
     }
     case Kind.PropertyAccessExpression:
     case Kind.ElementAccessExpression:
-      return lowerMember(builder, node as ts.AccessExpression);
+      return lowerMember(builder, node as ts.AccessExpression, span);
     case Kind.CallExpression:
     case Kind.NewExpression:
       return lowerModule(builder, node as ts.CallExpression) ?? lowerCall(builder, node as ts.CallExpression);
@@ -77,12 +78,11 @@ export function lowerExpression(builder: Builder, node: ts.Node, name?: string):
     case Kind.JsxFragment:
       return lowerMarkup(builder, node);
     default:
-      return lowerOperation(builder, node);
+      return lowerOperation(builder, node, span);
   }
 }
 
-function lowerOperation(builder: Builder, node: ts.Node): Term {
-  const span = builder.span(node);
+function lowerOperation(builder: Builder, node: ts.Node, span: Span): Term {
   const lower = (child: ts.Node): Term => lowerExpression(builder, child);
   const inArm = (decision: Decision, arm: number, child: ts.Node): Term =>
     builder.within({ kind: 'branch', outer: builder.enclosure, decision, arm }, () => lower(child));
@@ -134,8 +134,7 @@ function lowerOperation(builder: Builder, node: ts.Node): Term {
   return builder.operation(span, 'other', operands);
 }
 
-export function lowerMember(builder: Builder, node: ts.AccessExpression): Term {
-  const span = builder.span(node);
+function lowerMember(builder: Builder, node: ts.AccessExpression, span: Span): Term {
   const exported = commonJsExport(builder, node);
   if (exported) return builder.reference(span, exported.name, exported);
 
@@ -155,29 +154,16 @@ export function lowerMember(builder: Builder, node: ts.AccessExpression): Term {
 export function lowerCall(builder: Builder, node: ts.CallExpression | ts.NewExpression): Call {
   const callee = lowerExpression(builder, node.expression);
   const args = (node.arguments ?? []).map((argument) => lowerExpression(builder, argument));
-  const call = makeCall(builder, node, callee, args);
+  const call = builder.call(builder.span(node), callee, args);
   if (node.kind === Kind.NewExpression) call.isNew = true;
   noteMutation(builder, call);
   return call;
 }
 
-export function makeCall(builder: Builder, node: ts.Node, callee: Term, args: Term[]): Call {
-  const name = callee.kind === 'name' || callee.kind === 'member' ? callee.name : undefined;
-  const start = name ? Math.max(callee.start, callee.end - name.length) : callee.start;
-  const nameSpan = { start, end: name ? callee.end : start };
-  const call = builder.term<Call>(builder.span(node), { kind: 'call', callee, args, name, nameSpan }, [
-    callee,
-    ...args,
-  ]);
-  builder.owner.calls.push(call);
-  builder.collected.calls.push(call);
-  return call;
-}
-
 function lowerObject(builder: Builder, node: ts.ObjectLiteralExpression): ObjectTerm {
   const entries = node.properties.map((property): Entry => {
-    const span = builder.span(property);
-    if (ts.isSpreadAssignment(property)) return { ...span, value: lowerExpression(builder, property.expression) };
+    const { start, end } = builder.span(property);
+    if (ts.isSpreadAssignment(property)) return { start, end, value: lowerExpression(builder, property.expression) };
     const name = writtenName(property.name);
     const key =
       name === undefined ? lowerExpression(builder, (property.name as ts.ComputedPropertyName).expression) : undefined;
@@ -186,10 +172,9 @@ function lowerObject(builder: Builder, node: ts.ObjectLiteralExpression): Object
       : ts.isShorthandPropertyAssignment(property)
         ? lowerExpression(builder, property.name)
         : lowerFunction(builder, property, name);
-    return { ...span, name, key, value };
+    return { start, end, name, key, value };
   });
-  const children = entries.flatMap((entry) => [entry.key, entry.value]);
-  return builder.term<ObjectTerm>(builder.span(node), { kind: 'object', entries }, children);
+  return builder.object(builder.span(node), entries);
 }
 
 /** Undefined for a computed name. */

@@ -1,9 +1,10 @@
-import ts from 'typescript';
-import type { Builder } from './builder';
+import * as ts from 'typescript';
+import { plus, type Builder } from './builder';
 import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerCall, lowerExpression, writtenName } from './lower-expression';
-import { lowerStatements, returnStep } from './lower-statement';
-import type { Call, ClassTerm, FunctionTerm, Member, Name, Parameter, Term } from './terms';
+import { lowerBlock, returnStep } from './lower-statement';
+import { boundNames } from './scopes';
+import type { Call, ClassTerm, Definition, FunctionTerm, Member, Name, Parameter, Term } from './terms';
 
 export function lowerFunction(
   builder: Builder,
@@ -16,8 +17,8 @@ export function lowerFunction(
   fn.isAsync = hasModifier(node, ts.SyntaxKind.AsyncKeyword);
   fn.isGetter = ts.isGetAccessor(node);
   fn.memberOf = memberOf;
-  fn.decorators = lowerDecorators(builder, node);
-  builder.owner.nested.push(fn);
+  if (memberOf) fn.decorators = lowerDecorators(builder, node);
+  builder.owner.nested = plus(builder.owner.nested, fn);
   builder.inside(fn, fn.isArrow ? builder.thisClass : memberOf, () => lowerSignatureAndBody(builder, node));
   return fn;
 }
@@ -90,9 +91,18 @@ export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
 }
 
 function lowerSignatureAndBody(builder: Builder, node: ts.FunctionLikeDeclaration): void {
-  const fn = builder.owner;
+  const { owner } = builder;
+  const { body } = node;
+  const names = boundNames(node.parameters);
+  builder.scoped(body && ts.isBlock(body) ? builder.withHoisted(names, body) : names, () => {
+    owner.parameters = lowerParameters(builder, node);
+    if (body) owner.steps = ts.isBlock(body) ? lowerBlock(builder, body.statements) : [returnStep(builder, body, body)];
+  });
+}
+
+function lowerParameters(builder: Builder, node: ts.FunctionLikeDeclaration): Definition[] {
   const parameters = node.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
-  fn.parameters = parameters.map((parameter, index) => {
+  return parameters.map((parameter, index) => {
     const span = builder.span(parameter);
     const name = ts.isIdentifier(parameter.name) ? parameter.name.text : '';
     const passed = builder.term<Parameter>(span, {
@@ -117,10 +127,6 @@ function lowerSignatureAndBody(builder: Builder, node: ts.FunctionLikeDeclaratio
     }
     return definition;
   });
-  if (!node.body) return;
-  fn.steps = ts.isBlock(node.body)
-    ? lowerStatements(builder, node.body.statements)
-    : [returnStep(builder, node.body, node.body)];
 }
 
 function lowerDecorators(builder: Builder, node: ts.Node): Call[] {

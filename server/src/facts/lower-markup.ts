@@ -1,9 +1,9 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Builder } from './builder';
 import type { Binding } from './embedded';
-import { lowerStatements } from './lower-statement';
-import { lowerExpression, makeCall } from './lower-expression';
-import type { Entry, ObjectTerm, Term } from './terms';
+import { lowerBlock } from './lower-statement';
+import { lowerExpression } from './lower-expression';
+import type { Entry, Term } from './terms';
 
 const HANDLER_ATTRIBUTE = /^on([A-Z]\w*)$|^(action|formAction)$/;
 const PATH_ATTRIBUTE = /\w(Ref|Reference|Doc|Snap|Snapshot)$|^(doc|snapshot|collection(Name|Path)?)$/;
@@ -37,7 +37,7 @@ export function lowerMarkup(builder: Builder, root: ts.Node): Term {
     const match = ts.isIdentifier(name) && HANDLER_ATTRIBUTE.exec(name.text);
     const handler = match && initializer && ts.isJsxExpression(initializer) && initializer.expression;
     if (!match || !handler) return initializer && visit(initializer);
-    const call = makeCall(builder, attribute, lowerExpression(builder, handler), []);
+    const call = builder.call(builder.span(attribute), lowerExpression(builder, handler), []);
     call.binding = { event: match[1]?.toLowerCase() ?? 'submit', tag: tagOf(element) };
     call.nameSpan = builder.span(name);
     operands.push(call);
@@ -55,9 +55,8 @@ export function lowerMarkup(builder: Builder, root: ts.Node): Term {
       visitAttribute(attribute, element);
       return { ...span, name, value: builder.operation(span, 'unknown', []) };
     });
-    const values = entries.map((entry) => entry.value);
-    const props = builder.term<ObjectTerm>(builder.span(element.attributes), { kind: 'object', entries }, values);
-    return makeCall(builder, element, lowerExpression(builder, element.tagName as ts.Identifier), [props]);
+    const props = builder.object(builder.span(element.attributes), entries);
+    return builder.call(builder.span(element), lowerExpression(builder, element.tagName as ts.Identifier), [props]);
   }
 
   visit(root);
@@ -83,10 +82,10 @@ export function lowerTemplateHandler(builder: Builder, block: ts.Block, binding:
   } else {
     const fn = (handler = builder.emptyFunction(builder.span(block), undefined));
     builder.owner.nested.push(fn);
-    fn.steps = builder.inside(fn, undefined, () => lowerStatements(builder, block.statements));
+    fn.steps = builder.inside(fn, undefined, () => lowerBlock(builder, block.statements));
   }
   builder.isInTemplate = false;
-  const call = makeCall(builder, block, handler, []);
+  const call = builder.call(builder.span(block), handler, []);
   call.binding = binding;
   call.nameSpan = builder.span(block);
 }

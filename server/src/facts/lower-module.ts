@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Builder } from './builder';
 import { lowerExpression } from './lower-expression';
 import { WHOLE_EXPORT, type ModuleTerm, type Term, type Variable } from './terms';

@@ -1,81 +1,120 @@
-import ts from 'typescript';
-import type { Builder } from './builder';
+import * as ts from 'typescript';
+import { SyntaxKind as Kind } from 'typescript';
+import { plus, type Builder } from './builder';
 import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerExpression, writtenName } from './lower-expression';
 import { declareType, hasModifier, lowerClass, lowerFunction } from './lower-function';
 import { lowerModuleStatement } from './lower-module';
+import { blockNames, boundNames, loopNames } from './scopes';
 import type { Branch, Decision, Definition, Element, Loop, ObjectTerm, Parameter, Step, Term } from './terms';
 
+export function lowerBlock(builder: Builder, statements: readonly ts.Statement[]): Step[] {
+  return builder.scoped(blockNames(statements), () => lowerStatements(builder, statements));
+}
+
 export function lowerStatements(builder: Builder, statements: readonly ts.Statement[]): Step[] {
+  const { enclosure } = builder;
+  let steps: Step[] = [];
+  for (const statement of statements) {
+    const lowered = lowerStatement(builder, statement);
+    if (Array.isArray(lowered)) steps = steps.length ? steps.concat(lowered) : lowered;
+    else steps = plus(steps, lowered);
+  }
   // An early exit narrows the enclosure for the rest of its block only.
-  return builder.within(builder.enclosure, () => statements.flatMap((statement) => lowerStatement(builder, statement)));
+  builder.enclosure = enclosure;
+  return steps;
 }
 
 export function returnStep(builder: Builder, node: ts.Node, expression: ts.Expression | undefined): Step {
-  const terms = expression ? [lowerExpression(builder, expression)] : [];
-  builder.owner.returns.push(...terms);
-  return step(builder, node, 'return', terms);
+  const value = expression && lowerExpression(builder, expression);
+  if (value) builder.owner.returns = plus(builder.owner.returns, value);
+  return step(builder, node, 'return', value ? [value] : []);
 }
 
-function lowerStatement(builder: Builder, node: ts.Statement): Step[] {
-  if (ts.isExpressionStatement(node))
-    return [step(builder, node, 'expression', [lowerExpression(builder, node.expression)])];
-  if (ts.isReturnStatement(node)) return [returnStep(builder, node, node.expression)];
-  if (ts.isIfStatement(node)) return [lowerIf(builder, node)];
-  if (ts.isBlock(node)) return lowerStatements(builder, node.statements);
-  if (ts.isThrowStatement(node)) return [step(builder, node, 'throw', [lowerExpression(builder, node.expression)])];
-  if (ts.isBreakOrContinueStatement(node)) return [step(builder, node, 'jump', [])];
-  if (ts.isIterationStatement(node, false)) return [lowerLoop(builder, node)];
-  if (ts.isTryStatement(node)) return [lowerTry(builder, node)];
-  if (ts.isSwitchStatement(node)) return [lowerSwitch(builder, node)];
-  if (ts.isLabeledStatement(node) || ts.isWithStatement(node)) {
-    return [step(builder, node, 'other', [], lowerStatements(builder, [node.statement]))];
+function lowerStatement(builder: Builder, node: ts.Statement): Step | Step[] {
+  switch (node.kind) {
+    case Kind.ExpressionStatement:
+    case Kind.ThrowStatement: {
+      const term = lowerExpression(builder, (node as ts.ExpressionStatement).expression);
+      return step(builder, node, node.kind === Kind.ThrowStatement ? 'throw' : 'expression', [term]);
+    }
+    case Kind.ReturnStatement:
+      return returnStep(builder, node, (node as ts.ReturnStatement).expression);
+    case Kind.IfStatement:
+      return lowerIf(builder, node as ts.IfStatement);
+    case Kind.Block:
+      return lowerBlock(builder, (node as ts.Block).statements);
+    case Kind.BreakStatement:
+    case Kind.ContinueStatement:
+      return step(builder, node, 'jump', []);
+    case Kind.ForStatement:
+    case Kind.ForInStatement:
+    case Kind.ForOfStatement:
+    case Kind.WhileStatement:
+    case Kind.DoStatement:
+      return builder.scoped(loopNames(node as ts.ForStatement), () => lowerLoop(builder, node as ts.ForStatement));
+    case Kind.TryStatement:
+      return lowerTry(builder, node as ts.TryStatement);
+    case Kind.SwitchStatement:
+      return lowerSwitch(builder, node as ts.SwitchStatement);
+    case Kind.LabeledStatement:
+    case Kind.WithStatement:
+      return step(builder, node, 'other', [], lowerStatements(builder, [(node as ts.LabeledStatement).statement]));
+    case Kind.ModuleDeclaration: {
+      const { body } = node as ts.ModuleDeclaration;
+      return body && ts.isModuleBlock(body) ? lowerBlock(builder, body.statements) : [];
+    }
+    default: {
+      const terms = lowerModuleStatement(builder, node) ?? lowerDeclaration(builder, node);
+      return terms.length ? step(builder, node, 'declaration', terms) : [];
+    }
   }
-  if (ts.isModuleDeclaration(node) && node.body && ts.isModuleBlock(node.body)) {
-    return lowerStatements(builder, node.body.statements);
-  }
-  const terms = lowerModuleStatement(builder, node) ?? lowerDeclaration(builder, node);
-  return terms.length ? [step(builder, node, 'declaration', terms)] : [];
 }
 
 function lowerDeclaration(builder: Builder, node: ts.Statement): Definition[] {
-  const isExported = ts.isSourceFile(node.parent) && hasModifier(node, ts.SyntaxKind.ExportKeyword);
-  const isDefault = hasModifier(node, ts.SyntaxKind.DefaultKeyword);
+  const isExported = hasModifier(node, Kind.ExportKeyword) && builder.source.statements.includes(node);
   const named = (name: ts.Identifier | undefined, value: Term): Definition[] => [
     builder.define(value, (name && builder.declare(name)) ?? builder.newVariable('default'), value),
   ];
 
   let definitions: Definition[] = [];
-  if (ts.isVariableStatement(node)) definitions = lowerVariables(builder, node.declarationList);
+  if (ts.isVariableStatement(node)) definitions = lowerVariables(builder, node.declarationList, node);
   else if (ts.isFunctionDeclaration(node) && node.body)
     definitions = named(node.name, lowerFunction(builder, node, undefined));
   else if (ts.isClassDeclaration(node)) definitions = named(node.name, lowerClass(builder, node, undefined));
   else if (ts.isEnumDeclaration(node)) definitions = named(node.name, lowerEnum(builder, node));
 
   for (const { variable } of isExported ? definitions : []) {
-    if (variable?.name) builder.exportAs(isDefault ? 'default' : variable.name, variable);
+    if (variable?.name) builder.exportAs(hasModifier(node, Kind.DefaultKeyword) ? 'default' : variable.name, variable);
   }
   return definitions;
 }
 
 /** In Svelte, `export let` declares a property, and its value is only a default. */
-function isSvelteProperty(list: ts.VariableDeclarationList, builder: Builder): boolean {
+function isSvelteProperty(builder: Builder, list: ts.VariableDeclarationList, statement: ts.Statement): boolean {
   return (
-    builder.source.fileName.endsWith('.svelte') &&
     !!(list.flags & ts.NodeFlags.Let) &&
-    hasModifier(list.parent, ts.SyntaxKind.ExportKeyword)
+    builder.source.fileName.endsWith('.svelte') &&
+    hasModifier(statement, Kind.ExportKeyword)
   );
 }
 
-function lowerVariables(builder: Builder, list: ts.VariableDeclarationList, given?: Term): Definition[] {
-  const isAmbient = hasModifier(list.parent, ts.SyntaxKind.DeclareKeyword);
-  return list.declarations.flatMap((declaration) => {
+/** `given` is the value of a loop's variable. */
+function lowerVariables(
+  builder: Builder,
+  list: ts.VariableDeclarationList,
+  statement: ts.Statement,
+  given?: Term,
+): Definition[] {
+  const lowered = list.declarations.map((declaration) => {
     const { name, initializer } = declaration;
     const span = builder.span(declaration);
     const text = ts.isIdentifier(name) ? name.text : undefined;
     const absent = (): Term =>
-      isAmbient ? builder.reference(span, text ?? '', undefined) : builder.literal(span, undefined);
-    const value = isSvelteProperty(list, builder)
+      hasModifier(statement, Kind.DeclareKeyword)
+        ? builder.reference(span, text ?? '', undefined)
+        : builder.literal(span, undefined);
+    const value = isSvelteProperty(builder, list, statement)
       ? withDefault(
           builder,
           builder.term<Parameter>(span, { kind: 'parameter', name: text ?? '', index: 0, isRest: false }),
@@ -86,6 +125,7 @@ function lowerVariables(builder: Builder, list: ts.VariableDeclarationList, give
     declareType(builder, definitions[0]!, declaration.type);
     return definitions;
   });
+  return lowered.length === 1 ? lowered[0]! : lowered.flat();
 }
 
 function lowerEnum(builder: Builder, node: ts.EnumDeclaration): ObjectTerm {
@@ -96,11 +136,7 @@ function lowerEnum(builder: Builder, node: ts.EnumDeclaration): ObjectTerm {
       : builder.operation(span, 'other', []);
     return { ...span, name: writtenName(member.name), value };
   });
-  return builder.term<ObjectTerm>(
-    builder.span(node),
-    { kind: 'object', entries },
-    entries.map((entry) => entry.value),
-  );
+  return builder.object(builder.span(node), entries);
 }
 
 function lowerIf(builder: Builder, node: ts.IfStatement): Step {
@@ -119,7 +155,7 @@ function lowerLoop(builder: Builder, node: ts.IterationStatement): Step {
   const loop: Loop = { kind: 'loop', outer: builder.enclosure, ...builder.span(node) };
   const terms: Term[] = [];
   const lowerHead = (head: ts.ForInitializer, given?: Term): Term[] =>
-    ts.isVariableDeclarationList(head) ? lowerVariables(builder, head, given) : [lowerExpression(builder, head)];
+    ts.isVariableDeclarationList(head) ? lowerVariables(builder, head, node, given) : [lowerExpression(builder, head)];
 
   if (ts.isForStatement(node) && node.initializer) terms.push(...lowerHead(node.initializer));
   const list =
@@ -141,23 +177,30 @@ function lowerLoop(builder: Builder, node: ts.IterationStatement): Step {
   return step(builder, node, 'loop', terms, body);
 }
 
-function lowerTry(builder: Builder, { tryBlock, catchClause, finallyBlock }: ts.TryStatement): Step {
+function lowerTry(builder: Builder, node: ts.TryStatement): Step {
+  const { tryBlock, catchClause, finallyBlock } = node;
   const decision: Decision = { form: 'try' };
-  const caught = catchClause?.variableDeclaration;
-  if (caught)
-    lowerBinding(builder, builder.span(caught), caught.name, builder.operation(builder.span(caught), 'other', []));
+  const lowerCatch = ({ variableDeclaration: caught, block }: ts.CatchClause): Step[] =>
+    builder.scoped(boundNames(caught ? [caught] : []), () => {
+      const span = caught && builder.span(caught);
+      if (span) lowerBinding(builder, span, caught.name, builder.operation(span, 'other', []));
+      return lowerArm(builder, decision, 1, [block]);
+    });
   const body = [
     ...(catchClause ? lowerArm(builder, decision, 0, [tryBlock]) : lowerStatements(builder, [tryBlock])),
-    ...(catchClause ? lowerArm(builder, decision, 1, [catchClause.block]) : []),
+    ...(catchClause ? lowerCatch(catchClause) : []),
     ...(finallyBlock ? lowerStatements(builder, [finallyBlock]) : []),
   ];
-  return step(builder, tryBlock.parent, 'try', [], body);
+  return step(builder, node, 'try', [], body);
 }
 
 function lowerSwitch(builder: Builder, node: ts.SwitchStatement): Step {
   const test = lowerExpression(builder, node.expression);
   const decision: Decision = { form: 'switch', test };
-  const body = node.caseBlock.clauses.flatMap((clause, arm) => lowerArm(builder, decision, arm, clause.statements));
+  const { clauses } = node.caseBlock;
+  const body = builder.scoped(blockNames(clauses.flatMap((clause) => clause.statements)), () =>
+    clauses.flatMap((clause, arm) => lowerArm(builder, decision, arm, clause.statements)),
+  );
   return step(builder, node, 'switch', [test], body);
 }
 

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { isComponentFile } from '../workspace/file-kinds';
 import type { TextFile } from '../workspace/text';
 import { scriptOf } from './embedded';
@@ -11,10 +11,4 @@ export function parseSource(file: TextFile, options: { setParents?: boolean } = 
 
 export function isTypeScript(file: TextFile): boolean {
   return scriptOf(file).isTypeScript;
-}
-
-/** Builds scopes and parent links. The public way to do so is a type checker per file, which costs more than parsing. */
-export function bindSource(source: ts.SourceFile): void {
-  const internal = ts as unknown as { bindSourceFile(file: ts.SourceFile, options: ts.CompilerOptions): void };
-  internal.bindSourceFile(source, { target: ts.ScriptTarget.Latest });
 }

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { parseSource } from '../facts/parse';
 import type { RuleFinding } from '../rules/finding';
 import type { Site } from '../model/trace/traces';

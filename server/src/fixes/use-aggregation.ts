@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { isModuleBody, outerSpan } from '../facts/navigate';
 import type { Member, Term } from '../facts/terms';
 import { usesOf, type Use } from '../model/document-uses';

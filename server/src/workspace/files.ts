@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { TextFile } from './text';
 
 /** The text of files: what the editor holds, or else what the disk does. An unchanged file keeps its identity. */

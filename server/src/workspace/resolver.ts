@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Packages } from './packages';
 import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
 import type { TsProjects } from './ts-projects';

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Files } from './files';
 import { basename, dirname, foldersUpFrom, join, normalizePath } from './paths';
 

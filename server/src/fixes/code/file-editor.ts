@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
 import { contains, isModuleBody } from '../../facts/navigate';

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Span, TextFile } from '../../workspace/text';
 import type { TextChange } from '../fix';
 import { indentAt, quoted, type Style } from './style';

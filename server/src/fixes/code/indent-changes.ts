@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import type { Span } from '../../workspace/text';
 import type { TextChange } from '../fix';
 import { nodeAt } from './syntax';

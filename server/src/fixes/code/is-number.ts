@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import type TypeScript from 'typescript';
 import { outerSpan, throughNames } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
 import type { FileEditor } from './file-editor';
@@ -21,10 +21,12 @@ export function isNumber(editor: FileEditor, term: Term): boolean {
 }
 
 function hasNumberType({ file, source: parsed, style }: FileEditor, term: Term): boolean {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- The whole compiler is slow to load, and rarely needed.
+  const ts = require('typescript') as typeof TypeScript;
   // Parsed again for its JSDoc types, under a name that the compiler accepts.
   const path = /\.[cm]?[jt]sx?$/.test(file.path) ? file.path : `${file.path}.${style.isTyped ? 'ts' : 'js'}`;
   const source = ts.createSourceFile(path, parsed.text, ts.ScriptTarget.Latest, true);
-  const host: ts.CompilerHost = {
+  const host: TypeScript.CompilerHost = {
     getSourceFile: () => source,
     getDefaultLibFileName: () => '',
     writeFile: () => {},

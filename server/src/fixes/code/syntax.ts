@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { childrenOf, outerSpan } from '../../facts/navigate';
 import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
 import { DATABASE_MAKERS } from '../../model/sdk';

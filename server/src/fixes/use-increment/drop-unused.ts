@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { contains, someWithin, stepOf } from '../../facts/navigate';
 import type { Call, Step, Term, Variable } from '../../facts/terms';
 import type { Span } from '../../workspace/text';

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { contains, outerSpan, receiverOf, someWithin, stepOf } from '../../facts/navigate';
 import type { Call, Step, Term } from '../../facts/terms';
 import type { BlindWrite, OnlyAdds } from '../../model/transactions/verdict';

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { areExclusive, contains, enclosuresOf, receiverOf, someWithin, stepsWithin } from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term, Variable } from '../../facts/terms';
 import type { ReadTrace, WriteTrace } from '../../model/trace/traces';

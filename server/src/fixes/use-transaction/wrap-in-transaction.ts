@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import * as ts from 'typescript';
 import { contains, stepsWithin } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
 import type { Model } from '../../model/model';

@@ -1,3 +1,4 @@
+import { mayHaveDirective } from '../../facts/directives';
 import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
@@ -127,7 +128,7 @@ const mentionsIn = memoized(({ text }: TextFile) => {
   // Text in an encoding that was misread would hide its mentions.
   const plain = text.includes('\0') ? text.replaceAll('\0', '') : text;
   const firestore = FIRESTORE_TEXT.test(plain);
-  return { firestore, firebase: firestore && FIREBASE_TEXT.test(plain), directive: text.includes('firebreak-') };
+  return { firestore, firebase: firestore && FIREBASE_TEXT.test(plain), directive: mayHaveDirective(text) };
 });
 
 const reasonNotToLoad = memoized((file: TextFile): string | undefined => {
