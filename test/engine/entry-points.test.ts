@@ -302,3 +302,21 @@ test('a key on a button is a press, and in a field it is typing', () => {
     [],
   );
 });
+
+test('a schedule with options, and an inner function that only its job calls', () => {
+  check(
+    {
+      'jobs.ts': `${ADMIN}import { Cron } from 'croner';
+Cron('*/5 * * * *', { name: 'tidy' }, () => db.doc('a/b').set({})); // => { rate: 0.00333 }`,
+      'pool.ts': `export const pooled = (items, work) => new Promise(() => {
+  const next = () => { for (const item of items) work(item); };
+  next();
+});`,
+      'scripts/top-up.ts': `${ADMIN}import { topUp } from '../top-up';\ntopUp(process.argv);`,
+      'top-up.ts': `${ADMIN}import { pooled } from './pool';
+const one = (id) => db.doc(\`pots/\${id}\`).update({ n: FieldValue.increment(1) }); // => { rate: null }
+export const topUp = (ids) => pooled(ids, (id) => one(id));`,
+    },
+    [],
+  );
+});

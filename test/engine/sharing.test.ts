@@ -177,3 +177,66 @@ test.each([
   updateDoc(doc(db, 'a', id), { n: increment(1) }); // => { sharing: '${kind}' }
 }`);
 });
+
+test.each([
+  ['if (post.authorId !== auth.uid) return;', 'single'],
+  ['if (auth.uid !== post.authorId && !isAdmin(auth)) return;', 'single'],
+  ['if (post.authorId === auth.uid) return;', 'shared'],
+  ['if (post.authorId !== auth.uid && !post.isOpen) return;', 'shared'],
+  ['if (comment.authorId !== auth.uid) return;', 'shared'],
+])('after the owner check %s the writers are %s', (guard, kind) => {
+  sharing(`${ADMIN}import { onCall } from 'firebase-functions/https';
+onCall(async ({ auth, data }) => {
+  const post = (await db.doc(\`posts/\${data.id}\`).get()).data();
+  const comment = (await db.doc(\`comments/\${data.commentId}\`).get()).data();
+  ${guard}
+  db.doc(\`posts/\${data.id}\`).update({ n: FieldValue.increment(1) }); // => { sharing: '${kind}' }
+});`);
+});
+
+test("the back office is for the staff, and so are the triggers that it starts, but the Admin SDK's folder is not", () => {
+  check(
+    {
+      'pages/admin/Stock.tsx': `${WEB}export const Stock = ({ id }) => <a onClick={() => {
+  updateDoc(doc(db, 'goods', id), { n: increment(1) }); // => { sharing: 'single' }
+  addDoc(collection(db, 'goods', id, 'lots'), {});
+}} />;`,
+      'server/admin/likes.ts': `${ADMIN}import { onDocumentCreated } from 'firebase-functions/v2/firestore';
+export const like = (id) => db.doc(\`posts/\${id}\`).update({ n: FieldValue.increment(1) }); // => { sharing: 'shared' }
+onDocumentCreated('goods/{id}/lots/{lot}', ({ params }) =>
+  db.doc(\`goods/\${params.id}\`).update({ lots: FieldValue.increment(1) })); // => { sharing: 'single' }`,
+    },
+    [],
+  );
+});
+
+test('a document that is looked up by its list of members has only those as writers', () => {
+  sharing(`${AUTH}const me = () => getAuth().currentUser.uid;
+export const chats = () => getDocs(query(collection(db, 'chats'), where('members', 'array-contains', me())));
+export const liked = () => getDocs(query(collection(db, 'posts'), where('likers', 'array-contains', me())));
+export function all(id, messageId) {
+  updateDoc(doc(db, 'chats', id), { unread: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'chats', id, 'messages', messageId), { seen: arrayUnion(me()) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'chats', id, 'polls', messageId), { votes: increment(1) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'posts', id), { likers: arrayUnion(me()) }); // => { sharing: 'shared' }
+}`);
+});
+
+test("a person's tally is that person's own, unless the field or the ID says otherwise", () => {
+  sharing(`${WEB}export function all(id, authorId) {
+  updateDoc(doc(db, 'users', id), { postCount: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'users', id), { likeCount: increment(1) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'users', authorId), { applause: increment(1) }); // => { sharing: 'shared' }
+}`);
+});
+
+test('a view that saves a record, or tidies up when there is something to tidy, is no sign', () => {
+  sharing(`${WEB}import { useEffect } from 'react';
+export function Page({ id, record }) {
+  useEffect(async () => {
+    setDoc(doc(db, 'a', id), record); // => { sharing: 'single' }
+    const draft = await getDoc(doc(db, 'drafts', id));
+    if (draft.get('isReady')) updateDoc(doc(db, 'b', id), { items: arrayUnion({ id }) }); // => { sharing: 'single' }
+  }, []);
+}`);
+});

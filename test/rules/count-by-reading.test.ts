@@ -31,3 +31,7 @@ export const e = async () => (await users.count().get()).data().count;
 export const f = async () => send(await users.get());
 export async function g() { const all = await users.get(); return [all.size, all.docs.map((user) => user.id)]; }`);
 });
+
+test('a one-off script may count as it likes', () => {
+  counts('console.log((await users.get()).size);');
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../support/check';
-import { WEB } from '../support/project';
+import { ADMIN, WEB } from '../support/project';
 
 const write = (rate: string, field: string) =>
   `  // firebreak-rate ${rate}\n  updateDoc(doc(db, 'posts', id), { ${field}: increment(1) });`;
@@ -55,4 +55,18 @@ test("the config sets the budget and the rule's severity", () => {
     'firebreak.json': '{ "rules": { "hot-document": "error" } }',
     'a.ts': `${app} // => hot-document (error)\n}`,
   });
+});
+
+test("one person's many buttons do not add up to a hot document by way of a trigger", () => {
+  const buttons = Array.from(
+    { length: 70 },
+    (_, n) => `export const f${n} = (uid) => db.collection(\`users/\${uid}/log\`).add({});`,
+  );
+  check(
+    `${ADMIN}import { onDocumentCreated } from 'firebase-functions/v2/firestore';
+${buttons.join('\n')}
+onDocumentCreated('users/{uid}/log/{id}', ({ params }) =>
+  db.doc(\`users/\${params.uid}\`).update({ n: FieldValue.increment(1) })); // => { rate: 1.17 }`,
+    ['hot-document'],
+  );
 });

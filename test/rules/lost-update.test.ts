@@ -75,3 +75,21 @@ export async function upgrade() {
   for (const row of (await to.collection('b').get()).docs) await row.ref.set({ ...row.data(), version: 2 });
 }`);
 });
+
+test("a map in one's own document, unless other code changes it too", () => {
+  lost(`${WEB}export async function save(uid, change) {
+  const ref = doc(db, 'users', uid);
+  const { look, alerts, saved } = (await getDoc(ref)).data();
+  await updateDoc(ref, { look: { ...look, ...change } });
+  await updateDoc(ref, { alerts: { ...alerts, ...change } }); // => lost-update
+  await updateDoc(ref, { saved: [...saved, change] }); // => lost-update
+}
+export const mute = (id) => updateDoc(doc(db, 'users', id), { 'alerts.mail': false });`);
+});
+
+test('a script loses only what it adds to', () => {
+  lost(`${ADMIN}for (const row of (await db.collection('a').get()).docs) {
+  await row.ref.update({ tags: [...row.get('tags'), 'old'] });
+  await row.ref.update({ credit: row.get('credit') + 5 }); // => lost-update
+}`);
+});

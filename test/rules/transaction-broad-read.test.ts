@@ -24,3 +24,16 @@ test('narrow reads, and reads that lock nothing', () => {
 export const look = () => db.runTransaction((tx) => tx.get(orders), { readOnly: true });
 export const plain = () => orders.get();`);
 });
+
+test("one user's documents about one thing, and those of a deleted document", () => {
+  broad(`import { onCall } from 'firebase-functions/https';
+import { onDocumentDeleted } from 'firebase-functions/v2/firestore';
+onCall(({ auth, data }) => db.runTransaction(async (tx) => {
+  (await tx.get(orders.where('shop', '==', data.shop).where('by', '==', auth.uid))).forEach((order) => tx.delete(order.ref));
+  (await tx.get(orders.where('by', '==', auth.uid))).forEach((order) => tx.delete(order.ref)); // => transaction-broad-read
+}));
+onDocumentDeleted('shops/{id}', ({ params }) => db.runTransaction(async (tx) => {
+  (await tx.get(orders.where('shop', '==', params.id))).forEach((order) => tx.delete(order.ref));
+  (await tx.get(orders)).forEach((order) => tx.delete(order.ref)); // => transaction-broad-read
+}));`);
+});

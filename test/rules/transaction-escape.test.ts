@@ -41,3 +41,17 @@ export const run = (id) => runTransaction(db, async (tx) => {
     only,
   );
 });
+
+test('a read of what the workspace saves but never changes in place', () => {
+  check(
+    `${ADMIN}export const save = (id, form) => db.doc(\`shops/\${id}\`).set(form);
+export const close = (id) => db.doc(\`shops/\${id}\`).update({ isOpen: false });
+export const run = (id) => db.runTransaction(async (tx) => {
+  const { currency } = (await db.doc(\`shops/\${id}\`).get()).data();
+  const { isOpen } = (await db.doc(\`shops/\${id}\`).get()).data(); // => transaction-escape
+  const { rate } = (await db.doc('rates/today').get()).data(); // => transaction-escape
+  if (isOpen) tx.create(db.collection('orders').doc(), { currency, rate });
+});`,
+    only,
+  );
+});

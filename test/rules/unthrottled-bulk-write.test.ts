@@ -49,3 +49,10 @@ test("a client's own list is short, but a whole collection is not", () => {
   bulk(`${WEB}export const save = (items) => Promise.all(items.map((item) => addDoc(collection(db, 'cart'), item)));
 export const wipe = async () => (await getDocs(collection(db, 'posts'))).forEach((post) => deleteDoc(post.ref)); // => unthrottled-bulk-write`);
 });
+
+test('a script for one kind of document, as against a job', () => {
+  bulk(`${ADMIN}import { onSchedule } from 'firebase-functions/v2/scheduler';
+const drafts = () => db.collection('posts').where('state', '==', 'draft').get();
+(await drafts()).forEach((post) => post.ref.delete());
+onSchedule('every day 03:00', async () => (await drafts()).forEach((post) => post.ref.delete())); // => unthrottled-bulk-write`);
+});

@@ -105,7 +105,7 @@ export function likelyRateOf(flows: Flow[]): number {
   const isOwnPace = (flow: Flow): boolean => flow.sharing.kind === 'single' && flow.basis === 'assumed';
   return (
     sumOnce(flows, (flow) => (isOwnPace(flow) ? 0 : flow.rate)) +
-    Math.max(0, ...flows.filter(isOwnPace).map((flow) => flow.rate ?? 0))
+    Math.max(0, ...flows.filter(isOwnPace).map((flow) => (flow.rate ?? 0) * (flow.runs.largestShare ?? 1)))
   );
 }
 

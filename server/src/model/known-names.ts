@@ -45,6 +45,7 @@ export const MOUNT_METHODS = words(`
 export const ROUTE_METHODS = words('get post put patch delete all use');
 export const ROUTER_MODULES = /^(express|hono|fastify|koa-router|@koa\/router|polka|restify|next-connect)$/;
 export const ROUTE_FILE = /(^|\/)(route|\+server|\+(page|layout)(\.server)?|page|layout)\.\w+$|\/(pages|routes)\//;
+export const PAGE_FILE = /\.([jt]sx|vue|svelte|html|(component|page)\.ts)$/;
 export const VIEW_EXPORTS = words('GET load loader getServerSideProps generateMetadata');
 export const ROUTE_EXPORTS = words('POST PUT PATCH DELETE action actions');
 export const ROUTE_DECORATORS = words('Get Post Put Patch Delete All');
@@ -124,10 +125,17 @@ export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
 /** A call that throws unless the caller is on the staff. */
 export const STAFF_CHECK =
-  /^(check|assert|ensure|require|verify|throw\w*IfNot)(User)?(Is)?(Admin|Mod|Moderator|Staff)(Role|Access|User)?$/i;
-export const STAFF_FLAG = /^(is_?)?(admin|moderator|staff)(Id|User)?$/i;
+  /^(check|assert|ensure|require|verify|throw\w*IfNot)(User)?(Is)?(Admin|Mod|Moderator|Staff|Owner)(Role|Access|User)?$/i;
+export const STAFF_FLAG = /^((is_?)?(super_?)?(admin|moderator|staff)|is_?(mod|owner|host))(Id|User)?$/i;
+export const STAFF_PATH = /\/\(?admin(\)?\/|[^/]*$)/i;
+export const USER_ID_NAME = /u?id$/i;
+/** The list of who belongs to a chat, a team or the like. */
+export const MEMBERS_FIELD = /^(member|participant|user|collaborator)_?(s|u?ids|emails)$|^sharedWith$/i;
 export const PEOPLE_COLLECTION = /^(user|player|member|customer|profile)s?$/i;
-/** What a person owns and spends, as against what others give that person, such as follows. */
+/** What other people give a person. */
+export const RECEIVED_FIELD =
+  /follow(?!ing)|fan|subscriber|like|vote|view|visit|rating|review|karma|reputation|kudos|tip|received|unread|point|score/i;
+/** What a person owns and spends. */
 export const PURSE_FIELD = /balance|deposit|credits|coins|wallet/i;
 /** Objects that only carry a value in from outside, and say nothing of whose it is. */
 export const CARRIER_NAME =

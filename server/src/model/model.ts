@@ -55,9 +55,9 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
   const linked = linkTraces(traces);
   const ofKind = <K extends Trace['kind']>(kind: K): Linked<Extract<Trace, { kind: K }>>[] =>
     linked.filter((one): one is Linked<Extract<Trace, { kind: K }>> => one.trace.kind === kind);
-  const estimates = flowsOf(ofKind('write'), (path) => layout.configFor(path));
-  const writes = groupWrites(layout.activeUsers ? estimates : withMeasurements(estimates, layout.measurements));
   const reads = ofKind('read').map((one) => one.trace);
+  const estimates = flowsOf(ofKind('write'), reads, (path) => layout.configFor(path));
+  const writes = groupWrites(layout.activeUsers ? estimates : withMeasurements(estimates, layout.measurements));
   const transactions = groupTransactions(
     ofKind('transaction').map((one) => one.trace),
     reads,

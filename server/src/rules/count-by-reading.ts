@@ -9,7 +9,8 @@ import { findingsAt, type RuleFinding } from './finding';
 
 export function countByReading({ reads }: Model): RuleFinding[] {
   const queries = reads.filter(
-    ({ query, mode, through }) => query && !query.hasLimit && !query.isById && mode === 'get' && !through,
+    ({ query, mode, through, route }) =>
+      query && !query.hasLimit && !query.isById && mode === 'get' && !through && route.entry.pace.kind !== 'script',
   );
   const byCall = new Map<Call, ReadTrace[]>();
   for (const read of queries) append(byCall, read.site.call, read);

@@ -8,8 +8,8 @@ import type { RuleFinding } from './finding';
 export function indexFanout({ indexes }: Model): RuleFinding[] {
   return indexes.collections.flatMap((collection) =>
     groupedBy(collection.writers, ({ write }) => write.site.call).flatMap((writers): RuleFinding[] => {
-      const traces = writers.map(({ flow }) => flow.linked.trace);
-      const fanouts = unusedFanouts(indexes, collection, traces);
+      const flows = writers.map(({ flow }) => flow);
+      const fanouts = unusedFanouts(indexes, collection, flows);
       const { write } = writers[0]!;
       if (!fanouts.length) return [];
       return [
@@ -20,7 +20,7 @@ export function indexFanout({ indexes }: Model): RuleFinding[] {
           message: messageFor(collection, fanouts),
           related: [],
           site: write.site,
-          routes: traces.map((trace) => sitesFrom(trace, 0)),
+          routes: flows.map(({ linked }) => sitesFrom(linked.trace, 0)),
           write,
           indexed: { collection, fields: fanouts.map(({ path }) => path), ranges: [] },
         },

@@ -1,5 +1,5 @@
 import type { Model } from '../model/model';
-import { documentText } from '../model/trace/paths';
+import { documentText, pathKey } from '../model/trace/paths';
 import type { Field, WriteTrace } from '../model/trace/traces';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';
 
@@ -18,12 +18,16 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
         : [],
     ),
   );
-  const staleField = ({ payload, transaction, route }: WriteTrace): Field | undefined => {
-    // A migration rewrites whole documents by design, usually while the app is closed.
+  const staleField = (trace: WriteTrace): Field | undefined => {
+    const { payload, transaction, route } = trace;
+    // A migration reshapes documents by design, usually while the app is closed.
     const isScript = route.entry.pace.kind === 'script';
     if (isScript && payload.isOpen) return undefined;
-    const stale = payload.fields.filter(({ rewrites }) => {
-      if (!rewrites?.read || rewrites.isTransactional || (isScript && rewrites.kind === 'map')) return false;
+    const stale = payload.fields.filter((field) => {
+      const { rewrites } = field;
+      if (!rewrites?.read || rewrites.isTransactional) return false;
+      if (isScript && rewrites.kind !== 'number') return false;
+      if (rewrites.kind === 'map' && isOwnSettings(field, trace, writeTraces)) return false;
       return (
         !transaction ||
         !escaped.has(`${transaction.call.start} ${rewrites.read.call.start} ${transaction.facts.file.path}`)
@@ -44,4 +48,16 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
       related: [relatedAt(rewrites!.read!, 'The read')],
     };
   });
+}
+
+/** A map in the acting user's own document, which no other call changes, has no second writer to lose. */
+function isOwnSettings({ path: [name] }: Field, { site, path }: WriteTrace, writeTraces: WriteTrace[]): boolean {
+  if (!name || !path.segments.some(({ kind }) => kind === 'actor')) return false;
+  return !writeTraces.some(
+    (other) =>
+      other.site.call !== site.call &&
+      (other.op === 'update' || other.payload.merges) &&
+      pathKey(other.path) === pathKey(path) &&
+      other.payload.fields.some((field) => field.path[0] === name),
+  );
 }

@@ -9,7 +9,11 @@ import { findingsAt, type RuleFinding } from './finding';
 export function sequentialId({ writes }: Model): RuleFinding[] {
   const flows = writes
     .flatMap((write) => (write.isEcho ? [] : write.flows))
-    .filter(({ linked }) => isSequential(linked.trace));
+    .filter(
+      (flow) =>
+        isSequential(flow.linked.trace) &&
+        (flow.totalBasis === 'declared' || flow.totalBasis === 'measured' || mayBeBusy(flow)),
+    );
   return findingsAt(
     'sequential-id',
     flows.map((flow) => flow.linked.trace),
@@ -31,6 +35,16 @@ function isSequential({ op, path, route, isInLoop }: WriteTrace): boolean {
   const isPerUser = path.segments.slice(0, -1).some((segment) => segment.kind === 'actor' || segment.kind === 'own');
   const isOccasional = ['script', 'schedule'].includes(route.entry.pace.kind) && !isInLoop;
   return !isPerUser && !isOccasional;
+}
+
+/** Each parent has a range of its own, which only a crowd can fill: not a script, and not a numbered list. */
+function mayBeBusy({ linked: { trace } }: Flow): boolean {
+  const { path, route } = trace;
+  const parents = path.segments.slice(0, -1).filter(({ kind }) => kind === 'variable').length;
+  if (!parents) return true;
+  return (
+    parents === 1 && !path.unknown && route.entry.pace.kind !== 'script' && path.segments.at(-1)!.rises !== 'counter'
+  );
 }
 
 function certainTotal(flows: Flow[]): number | undefined {

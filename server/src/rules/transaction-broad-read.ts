@@ -13,8 +13,12 @@ export function transactionBroadRead({ reads }: Model): RuleFinding[] {
 }
 
 function isBroad(read: ReadTrace): boolean {
-  const { query, through, mode, transaction } = read;
+  const { query, through, mode, transaction, route } = read;
   if (!query || through !== 'transaction' || mode !== 'get' || query.hasLimit || transaction?.isReadOnly) return false;
+  // Nothing else writes what belongs to a deleted document, nor one user's few documents about one thing.
+  const { pace } = route.entry;
+  const isCleanUp = pace.kind === 'trigger' && pace.on.every((change) => change === 'delete');
+  if (query.isOwnShare || (query.isKeyed && isCleanUp)) return false;
   // A lookup by key is narrow unless the code goes on to treat it as a list, or to count it.
   return !query.isKeyed || (!query.isById && usesOf(read).some((use) => use.isOfEach || use.kind === 'size'));
 }

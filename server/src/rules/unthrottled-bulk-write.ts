@@ -5,6 +5,7 @@ import { findingsAt, type RuleFinding } from './finding';
 
 const SOURCES: Record<FanOut['source'], string> = {
   query: 'every result of a query with no limit',
+  'filtered query': 'every result of a query with no limit',
   'narrow query': 'every result of a query with no limit',
   download: 'every item that was loaded',
   count: 'every pass of a long loop',

@@ -1,4 +1,5 @@
 import { memoized } from '../../workspace/memo';
+import type { Flow } from '../rates/flows';
 import type { Field, WriteTrace } from '../trace/traces';
 import { singleIndexesOf, startsWith, type Collection } from './collections';
 import { usersOfField } from './field-users';
@@ -9,22 +10,28 @@ import { fieldsByName } from './spread';
 export interface Fanout {
   path: string[];
   shape: 'map' | 'array' | 'wide document';
+  /** It gains one key with each write, as against a list's worth. */
+  growsByOne?: boolean;
 }
 
 /** From this many indexed fields, a write spends most of its time on index entries. */
 export const WIDE_DOCUMENT = 100;
 
 /** The fan-outs of some writes that no query is seen to use, and no entry of the index file asks for. */
-export function unusedFanouts(indexes: Indexes, collection: Collection, traces: WriteTrace[]): Fanout[] {
+export function unusedFanouts(indexes: Indexes, collection: Collection, flows: Flow[]): Fanout[] {
   const isIndexed = ({ path }: { path: string[] }): boolean => singleIndexesOf(collection, path).length > 0;
-  const serving = traces.filter(({ route }) => route.entry.pace.kind !== 'script');
-  const isWide = (trace: WriteTrace): boolean =>
+  const serving = flows.filter(({ linked }) => linked.trace.route.entry.pace.kind !== 'script');
+  const isWide = ({ linked: { trace } }: Flow): boolean =>
     trace.payload.fields.length >= WIDE_DOCUMENT &&
     [...fieldsByName(trace).values()].filter(isIndexed).length >= WIDE_DOCUMENT;
   const hasWildcard = collection.overrides.some(({ path }) => !path.length);
   if (!hasWildcard && serving.some(isWide)) return [{ path: [], shape: 'wide document' }];
 
-  const open = new Map(serving.flatMap(openPartsOf).map((fanout) => [fanout.path.join(), fanout]));
+  // A few people, adding a key at a time, never get near the limit.
+  const growing = serving.flatMap(({ linked, sharing }) =>
+    openPartsOf(linked.trace).filter(({ growsByOne }) => !(growsByOne && sharing.isConfined)),
+  );
+  const open = new Map(growing.map((fanout) => [fanout.path.join(), fanout]));
   return [...open.values()].filter((fanout) => isIndexed(fanout) && isUnused(indexes, collection, fanout.path));
 }
 
@@ -42,7 +49,9 @@ function fanoutOf(field: Field, { op, payload, route }: WriteTrace): Fanout | un
   }
   const pilesUp = (op === 'update' || payload.merges) && transform !== 'delete';
   const hasOpenKeys = openKey === 'item' || (openKey === 'id' && pilesUp);
-  return hasOpenKeys && (keyAt > 0 || path[0] === '{}') ? { path: path.slice(0, keyAt), shape: 'map' } : undefined;
+  return hasOpenKeys && (keyAt > 0 || path[0] === '{}')
+    ? { path: path.slice(0, keyAt), shape: 'map', growsByOne: openKey === 'id' }
+    : undefined;
 }
 
 function isUnused(indexes: Indexes, collection: Collection, path: string[]): boolean {

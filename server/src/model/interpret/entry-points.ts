@@ -65,7 +65,8 @@ export function entryPoint(callee: Opaque, invocation: Invocation): Run[] | unde
       return start(args.at(-1), entry('a test', { kind: 'script' }));
     if (names.ACTION_WATCHERS.has(name)) return start(args[1], entry('a dispatched action', { kind: 'action' }));
     if (names.MOUNT_CALLS.has(name)) return start(args[0], effectEntry(name, invocation));
-    if (names.CRON_MODULES.test(module) && args.length > 1) return start(args[1], scheduleEntry(args[0]!()));
+    if (names.CRON_MODULES.test(module) && args.length > 1)
+      return args.slice(1).flatMap((arg) => start(arg, scheduleEntry(args[0]!())));
   }
   const isListen = names.LISTEN_METHODS.has(name);
   if (!isListen && names.HANDLER_CALLS.test(name) && invocation.call.args.some((arg) => arg.kind === 'function'))

@@ -2,7 +2,8 @@ import type { Config } from '../../workspace/config';
 import type { Linked } from '../trace/link-traces';
 import { HISTORY_COLLECTION } from '../known-names';
 import { collectionId, parentKey, pathKey } from '../trace/paths';
-import type { Entry, WriteTrace } from '../trace/traces';
+import type { Entry, ReadTrace, WriteTrace } from '../trace/traces';
+import { circlesAmong } from './doubts';
 import {
   counted,
   product,
@@ -15,7 +16,7 @@ import {
   type Factor,
 } from './factors';
 import type { Measured } from './measured';
-import { sharingOf, type Inheritance, type Sharing } from './sharing';
+import { sharingOf, type Inheritance, type Sharing, type Surroundings } from './sharing';
 import { inflowsOf, inheritanceOf, sourcesAmong, type Inflow } from './triggers';
 
 /** The writes that one call makes for one reason. */
@@ -44,10 +45,12 @@ export interface Runs {
   per: 'user' | 'traffic' | 'document';
   factors: Factor[];
   inheritance?: Inheritance;
+  /** For inherited runs, the part of them that the busiest entry point starts. */
+  largestShare?: number;
 }
 
 /** Rates every write. A trigger's rate needs those of the writes that start it. */
-export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) => Config): Flow[] {
+export function flowsOf(writes: Linked<WriteTrace>[], reads: ReadTrace[], configFor: (path: string) => Config): Flow[] {
   const sourcesOf = sourcesAmong(writes);
   const parentsOfNew = new Set(
     writes.flatMap(({ origin, trace: { path } }) =>
@@ -56,6 +59,7 @@ export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) 
         : [],
     ),
   );
+  const circles = circlesAmong(reads);
   const known = new Map<Linked, Flow[]>();
   const inflows = new Map<Linked[], Inflow[]>();
 
@@ -65,12 +69,9 @@ export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) 
       const config = configFor(linked.trace.site.facts.file.path);
       const inherited = inflowsFor(linked).map((inflow) => inheritedRuns(linked.trace, inflow));
       const runs = inherited.length ? inherited : [ownRuns(linked, config)];
-      known.set(
-        linked,
-        (flows = runs.map((one) =>
-          flowOf(linked, one, config, parentsOfNew.has(`${linked.origin} ${pathKey(linked.trace.path)}`)),
-        )),
-      );
+      const addsChild =
+        parentsOfNew.has(`${linked.origin} ${pathKey(linked.trace.path)}`) && isActivityMark(linked.trace);
+      known.set(linked, (flows = runs.map((one) => flowOf(linked, one, config, { addsChild, circles }))));
     }
     return flows;
   }
@@ -85,11 +86,12 @@ export function flowsOf(writes: Linked<WriteTrace>[], configFor: (path: string) 
   return writes.flatMap(flowsFor);
 }
 
-function inheritedRuns(trace: WriteTrace, { source, factor }: Inflow): Runs {
+function inheritedRuns(trace: WriteTrace, { source, factor, largestShare }: Inflow): Runs {
   return {
     per: source.runs.per,
     factors: [factor, ...repeatFactors(trace)],
     inheritance: inheritanceOf(trace, source),
+    largestShare,
   };
 }
 
@@ -157,8 +159,8 @@ function repeatFactors({ repeats }: WriteTrace): Factor[] {
   );
 }
 
-function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config, isParentOfNew: boolean): Flow {
-  const sharing = sharingOf(linked.trace, config, runs.inheritance, isParentOfNew && isActivityMark(linked.trace));
+function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config, surroundings: Surroundings): Flow {
+  const sharing = sharingOf(linked.trace, config, runs.inheritance, surroundings);
   const users = trafficFactor(config, 'activeUsers');
   const everywhere = runs.per === 'user' ? [...runs.factors, users] : runs.factors;
   const factors =

@@ -14,6 +14,8 @@ import { sumOnce } from './sum';
 export interface Inflow {
   source: Flow;
   factor: Factor;
+  /** The part of them that the busiest entry point makes. */
+  largestShare: number;
 }
 
 type Write = Linked<WriteTrace>;
@@ -75,7 +77,12 @@ export function sourcesAmong(writes: Write[]): (write: Write) => Write[] | undef
 export function inflowsOf(sources: Flow[], watches: Path): Inflow[] {
   const rated = sources.filter((one) => product(one.runs.factors) !== undefined);
   const kindOf = (source: Flow): string =>
-    [source.runs.per, source.sharing.base, ...segmentsOf(source).map((segment) => segment.kind)].join();
+    [
+      source.runs.per,
+      source.sharing.base,
+      isForStaff(source),
+      ...segmentsOf(source).map((segment) => segment.kind),
+    ].join();
   return groupedBy(rated, kindOf).map((group) => {
     const source = group[0]!;
     const value = sumOnce(group, (one) => product(one.runs.factors));
@@ -88,7 +95,11 @@ export function inflowsOf(sources: Flow[], watches: Path): Inflow[] {
       place: placeOf(source.linked.trace.site),
       isLowerBound: factors.some((one) => one.isLowerBound),
     };
-    return { source, factor };
+    const largest = group.reduce(
+      (most, { runs }) => Math.max(most, product(runs.factors)! * (runs.largestShare ?? 1)),
+      0,
+    );
+    return { source, factor, largestShare: value ? largest / value : 1 };
   });
 }
 
@@ -113,7 +124,11 @@ export function inheritanceOf({ path, route }: WriteTrace, source?: Flow): Inher
     ({ kind }, index) => kind === 'actor' && !path.segments.some((segment) => keyIndex(segment) === index),
   );
   const converges = dropsActor && pathKey(path) !== pathKey(watches);
-  return { segments, kept: reusesKey && !converges ? (source?.sharing ?? UNSEEN) : undefined };
+  return {
+    segments,
+    kept: reusesKey && !converges ? (source?.sharing ?? UNSEEN) : undefined,
+    isForStaff: source && isForStaff(source),
+  };
 }
 
 /** A write that runs only when something particular changes is counted like a click, and inherits nothing. */
@@ -130,6 +145,10 @@ function watchKey({ trace, directive }: Write): string | undefined {
   return watches && 'on' in pace && !directive && !isOccasional(trace)
     ? `${pace.on.join()} ${documentText(watches)} ${watches.database}`
     : undefined;
+}
+
+function isForStaff({ runs, linked }: Flow): boolean {
+  return linked.trace.route.entry.access.isForStaff || !!runs.inheritance?.isForStaff;
 }
 
 function segmentsOf({ runs, linked }: Flow): Segment[] {

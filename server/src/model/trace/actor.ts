@@ -64,8 +64,9 @@ function actorByName({ name, label = '', origin }: Opaque, holder: Opaque | unde
     return [name, label].filter((one) => names.ACTOR_NAME.test(one)).map((byName) => ({ byName }))[0];
   const holderNames = [holder?.name ?? '', holder?.label ?? ''];
   if (holderNames.some((one) => names.OTHER_PERSON_NAME.test(one))) return undefined;
-  const user = holderNames.find((one) => names.ACTOR_OBJECT_NAME.test(one));
-  if (user && (names.USER_ID_FIELDS.has(name) || name === 'username')) return { byName: `${user}.${name}` };
+  const user = holderNames.find((one) => names.ACTOR_OBJECT_NAME.test(one) || names.ACTOR_NAME.test(one));
+  if (user && (names.USER_ID_FIELDS.has(name) || name === 'username' || names.ACTOR_NAME.test(name)))
+    return { byName: `${user}.${name}` };
   const isCarried =
     holder?.origin.from === 'call' ||
     holderNames.some((one) => one && names.CARRIER_NAME.test(one)) ||

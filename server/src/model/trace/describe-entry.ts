@@ -1,14 +1,17 @@
 import { isModuleBody } from '../../facts/navigate';
+import type { FunctionTerm } from '../../facts/terms';
 import { isComponentFile } from '../../workspace/file-kinds';
 import { relative } from '../../workspace/paths';
+import type { Place } from '../../workspace/text';
 import { entry, type EntryHow } from '../interpret/entry-points';
 import type { Frame } from '../interpret/frame';
 import type { Pace } from '../interpret/outcome';
 import * as names from '../known-names';
 import type { Sdk } from '../sdk';
+import { accessOn } from './access';
 import { declaredEntry } from './declared-entries';
 import { describePath } from './describe-path';
-import { isForOneKey, isForStaff, strongestGuard, testsOn, throttleIn, type Test } from './guards';
+import { isForOneKey, strongestGuard, testsOn, throttleIn, type Test } from './guards';
 import { pollingAround } from './polling';
 import type { Entry } from './traces';
 import { positionsFrom, type Position, type Visit } from './visits';
@@ -43,6 +46,8 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
       ];
   }
   const pace = paceOf(how, isClient(sdk, frame), tests);
+  const access = accessOn(positions, tests);
+  access.isForStaff ||= isInBackOffice(pace, place, frame);
   return {
     index,
     isKnown: ![NO_KNOWN_CALLER, LOADED, SCRIPT].includes(how),
@@ -54,7 +59,7 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
     cap:
       capOn(visits.slice(index)) ??
       (pace.kind === 'input' || pace.kind === 'timer' ? tests.map(throttleIn).find(Boolean) : undefined),
-    isForStaff: isForStaff(positions, tests),
+    access,
     guard: ['view', 'trigger', 'listener'].includes(pace.kind) ? strongestGuard(tests) : undefined,
   };
 }
@@ -86,7 +91,22 @@ function startedBy(
   if (isScriptFile(frame)) return SCRIPT;
   const isCleanUp = frame.fn.parent?.kind === 'step' && current?.pace.kind === 'view' && frame.scope === entryFrame;
   const isPartOfJob = current && ['schedule', 'queue', 'trigger'].includes(current.pace.kind);
-  return isCleanUp || isPartOfJob ? undefined : NO_KNOWN_CALLER;
+  return isCleanUp || isPartOfJob || (current && isOnlyCalledByName(frame.fn)) ? undefined : NO_KNOWN_CALLER;
+}
+
+/** Such an inner function is handed to nobody, so it runs as a part of the function around it. */
+function isOnlyCalledByName({ parent }: FunctionTerm): boolean {
+  const uses = parent?.kind === 'definition' && !parent.target ? (parent.variable?.references ?? []) : [];
+  return uses.length > 0 && uses.every((use) => use.parent?.kind === 'call' && use.parent.callee === use);
+}
+
+/** Only pages and routes count: other code in a folder of that name may just be what uses the Admin SDK. */
+function isInBackOffice({ kind }: Pace, { file }: Place, frame: Frame): boolean {
+  if (!names.STAFF_PATH.test(file) || !['action', 'view', 'input'].includes(kind)) return false;
+  const path = `/${relative(frame.session.modules.layout.root, file)}`;
+  return (
+    names.STAFF_PATH.test(path) && (names.PAGE_FILE.test(path) || names.ROUTE_FILE.test(path) || usesBrowser(frame))
+  );
 }
 
 function isClient(sdk: Sdk | undefined, frame: Frame): boolean {

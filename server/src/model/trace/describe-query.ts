@@ -10,6 +10,7 @@ import {
   type Reference,
   type Value,
 } from '../interpret/values';
+import { actorIn } from './actor';
 import { isKeyed } from './fan-out';
 import type { Site } from './traces';
 import { siteOf } from './visits';
@@ -25,6 +26,8 @@ export interface Query {
   hasLimit: boolean;
   /** It filters on equality with something that varies, such as an ID. */
   isKeyed: boolean;
+  /** It finds the acting user's documents about one thing. */
+  isOwnShare: boolean;
   /** It asks for documents by their IDs. */
   isById: boolean;
 }
@@ -69,8 +72,17 @@ export function describeQuery(query: Reference): Query {
     isReversed: constraints.some(({ name }) => name === 'limitToLast'),
     hasLimit: constraints.some(({ name }) => name.startsWith('limit') || name === 'findNearest'),
     isKeyed: isKeyed(query),
+    isOwnShare: isOwnShare(query),
     isById: clauses.some(({ kind, field, isNested }) => kind === 'equality' && field[0] === DOCUMENT_ID && !isNested),
   };
+}
+
+function isOwnShare({ constraints, segments }: Reference): boolean {
+  const operands = constraints.flatMap(({ name, args: [, operator, operand] }) =>
+    name === 'where' && operand && stringOf(operator!()) === '==' ? [operand()] : [],
+  );
+  const keys = [...segments, ...operands].filter(({ kind }) => kind !== 'constant');
+  return keys.length > 1 && keys.some(actorIn);
 }
 
 function clausesOf(constraint: Constraint, depth: number): Clause[] {

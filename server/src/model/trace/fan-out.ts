@@ -3,7 +3,7 @@ import type { Step } from '../../facts/terms';
 import type { Span } from '../../workspace/text';
 import { evaluate } from '../interpret/evaluate';
 import { chainOf, inputsOf } from '../interpret/provenance';
-import { numberOf, optionsOf, type Reference, type Value } from '../interpret/values';
+import { numberOf, optionsOf, stringOf, type Reference, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import type { Pass } from './describe-loops';
 import type { CommitTrace, FanOut, WriteTrace } from './traces';
@@ -27,13 +27,15 @@ export function fanOutOf(passes: Pass[]): FanOut | undefined {
 }
 
 export function coversCollection(passes: Pass[]): boolean {
-  return passes.some((pass) => sourceOf(pass.list, 0) === 'query');
+  return passes.some((pass) => ['query', 'filtered query'].includes(sourceOf(pass.list, 0) ?? ''));
 }
 
 /** One user's documents, or a list on a client, are rarely thousands. Batches, and a fan-out to followers, are made for what is. */
 export function isUnbounded(trace: WriteTrace | CommitTrace): boolean {
-  const { fanOut, sdk, transaction } = trace;
+  const { fanOut, sdk, transaction, route } = trace;
   if (!fanOut || transaction) return false;
+  // Whoever writes a script for one kind of document knows how many there are.
+  if (fanOut.source === 'filtered query') return trace.kind === 'commit' || route.entry.pace.kind !== 'script';
   if (trace.kind === 'commit' || fanOut.source === 'query' || fanOut.source === 'count') return true;
   return sdk?.side === 'server' && (fanOut.source !== 'narrow query' || trace.path.segments.at(-1)?.kind === 'new');
 }
@@ -96,7 +98,11 @@ function sourceOfQuery(query: Reference): Source | undefined {
   const isUnderOneParent = query.segments
     .slice(0, -1)
     .some((segment) => segment.kind !== 'constant' && !(segment.kind === 'opaque' && segment.origin.from === 'match'));
-  return isKeyed(query) || isUnderOneParent ? 'narrow query' : 'query';
+  if (isKeyed(query) || isUnderOneParent) return 'narrow query';
+  const isOfOneKind = query.constraints.some(
+    ({ name, args }) => name === 'where' && stringOf(args[1]?.()) === '==' && stringOf(args[2]?.()),
+  );
+  return isOfOneKind ? 'filtered query' : 'query';
 }
 
 /** It filters on equality with something that varies, such as an ID, so it finds the documents of one thing. */

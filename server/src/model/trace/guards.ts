@@ -4,7 +4,7 @@ import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { findInput } from '../interpret/provenance';
 import { numberOf, type Value } from '../interpret/values';
-import { KEY_PROPERTIES, STAFF_CHECK, STAFF_FLAG } from '../known-names';
+import { KEY_PROPERTIES } from '../known-names';
 import { isClock } from './rising';
 import type { Entry, WriteTrace } from './traces';
 import type { Position } from './visits';
@@ -32,30 +32,6 @@ export function isForOneKey({ term }: Test): boolean {
     term,
     (part) => (part.kind === 'member' || part.kind === 'name') && KEY_PROPERTIES.has(part.name ?? ''),
   );
-}
-
-/** `if (!isAdmin(uid)) throw`, or `await requireAdmin(request)` */
-export function isForStaff(positions: Position[], tests: Test[]): boolean {
-  const checksBefore = ({ call }: Position): boolean =>
-    call.owner.calls.some(
-      (one) => one.start < call.start && STAFF_CHECK.test(one.name ?? '') && one.parent?.kind === 'step',
-    );
-  return (
-    tests.some(({ term, outcome }) => outcome !== undefined && provesStaff(term, outcome)) ||
-    positions.some(checksBefore)
-  );
-}
-
-function provesStaff(term: Term, outcome: boolean): boolean {
-  // A bare `admin` is the SDK.
-  if (term.kind === 'name' && term.name === 'admin') return false;
-  if (term.kind !== 'operation') return outcome && 'name' in term && STAFF_FLAG.test(term.name ?? '');
-  const { operator, operands } = term;
-  if (operator === '!') return provesStaff(operands[0]!, !outcome);
-  if (operator === (outcome ? '&&' : '||')) return operands.some((operand) => provesStaff(operand, outcome));
-  const [subject, expected] = operands;
-  if (!/^[!=]==?$/.test(operator) || operator.startsWith('=') !== outcome || expected?.kind !== 'literal') return false;
-  return expected.value === true ? provesStaff(subject!, true) : STAFF_FLAG.test(String(expected.value));
 }
 
 /** `if (now - last < 200) return` */

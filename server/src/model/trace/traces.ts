@@ -3,6 +3,7 @@ import type { Place, Span } from '../../workspace/text';
 import type { Change, How, Pace, Shape } from '../interpret/outcome';
 import type { Writer } from '../interpret/values';
 import type { ReadMode, Sdk, TransformName, WriteOp } from '../sdk';
+import type { Access } from './access';
 import type { Query } from './describe-query';
 import type { FieldTraits, OpenKey } from './field-traits';
 import type { Rising } from './rising';
@@ -48,8 +49,8 @@ export interface OutsideTrace extends TraceBase {
 /** A loop that starts all its passes at once. */
 export interface FanOut {
   place: Place;
-  /** What it runs over. A narrow query finds the documents of one parent or one key. */
-  source: 'query' | 'narrow query' | 'download' | 'argument' | 'count';
+  /** What it runs over. A filtered query finds the documents of one kind; a narrow one, those of one parent or one key. */
+  source: 'query' | 'filtered query' | 'narrow query' | 'download' | 'argument' | 'count';
 }
 
 export interface WriteTrace extends TraceBase {
@@ -115,8 +116,7 @@ export interface Entry {
   watchesAll?: boolean;
   /** A throttle or a debounce on the way. */
   cap?: { seconds: number; place: Place };
-  /** A check on the way lets only administrators through. */
-  isForStaff: boolean;
+  access: Access;
   /** A test on the way: of a document's state before against after, of stored data, or of anything else. */
   guard?: { kind: 'changed' | 'stored' | 'other'; place: Place; fields: string[] };
 }

@@ -1,9 +1,10 @@
 import { append } from '../../facts/builder';
 import type { Call } from '../../facts/terms';
 import { memoized } from '../../workspace/memo';
+import { usesOf } from '../document-uses';
 import type { Model } from '../model';
-import { hasKnownCollections, mayOverlap } from '../trace/paths';
-import type { Trace, WriteTrace } from '../trace/traces';
+import { hasKnownCollections, mayOverlap, pathKey } from '../trace/paths';
+import { addsToNumber, type ReadTrace, type Trace, type WriteTrace } from '../trace/traces';
 
 /** A call in a transaction's callback that does something without the transaction. */
 interface Departure {
@@ -67,11 +68,25 @@ function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[]): Depar
 
   const matters = (trace: Trace): boolean => {
     if (trace.kind !== 'read') return true;
-    // A client's transaction cannot run a query, and reading settings through a helper is no race.
+    // A client's transaction cannot run a query, and reading settings, as helpers mostly do, is no race.
     if (trace.mode !== 'get' || (trace.query && trace.sdk?.side === 'client')) return false;
-    return !isInHelper || writesAfterEscape(trace, writeTraces).length > 0;
+    return writesAfterEscape(trace, writeTraces).length > 0 || !(isInHelper || isOfSettings(trace, writeTraces));
   };
   return traces.some(matters) ? [{ kind: 'escape', traces: traces.filter(matters) }] : [];
+}
+
+/** The workspace saves these documents, but never changes in place what this read takes from them. */
+function isOfSettings(read: ReadTrace, writeTraces: WriteTrace[]): boolean {
+  if (read.query?.clauses.length || read.path.unknown) return false;
+  const writes = writeTraces.filter(({ path }) => pathKey(path) === pathKey(read.path));
+  const used = usesOf(read).map(({ steps }) => steps[0]?.name);
+  const changesInPlace = ({ op, payload }: WriteTrace): boolean =>
+    payload.fields.some(
+      (field) =>
+        addsToNumber(field) ||
+        ((op === 'update' || payload.merges || field.rewrites) && field.path.length && used.includes(field.path[0])),
+    );
+  return writes.length > 0 && !writes.some(changesInPlace);
 }
 
 function isWait(trace: Trace): boolean {

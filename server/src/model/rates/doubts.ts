@@ -1,0 +1,44 @@
+// Why a sign of many writers does not count. Each doubt is a phrase for the derivation.
+import * as names from '../known-names';
+import { collectionId, collectionsKey } from '../trace/paths';
+import { addsToNumber, type ReadTrace, type Segment, type WriteTrace } from '../trace/traces';
+
+/** A comment on a post can draw a crowd. One more varying ID narrows it to a handful. */
+const MAX_SHARED_DEPTH = 2;
+
+/** The collections, by `collectionsKey`, whose documents are looked up by a list of their members. */
+export type Circles = ReadonlySet<string>;
+
+export function circlesAmong(reads: ReadTrace[]): Circles {
+  const byMembers = reads.filter(({ query }) =>
+    query?.clauses.some(({ kind, field }) => kind === 'contains' && names.MEMBERS_FIELD.test(field.join())),
+  );
+  return new Set(byMembers.flatMap(({ path }) => (path.unknown ? [] : collectionsKey(path))));
+}
+
+export function doubtAbout(trace: WriteTrace, segments: Segment[], circles: Circles): string | undefined {
+  const { path, payload, route } = trace;
+  const { isForStaff, owned } = route.entry.access;
+  if (isForStaff) return 'only administrators get this far';
+  if (owned.includes(collectionId(path) ?? '')) return 'only its owner gets this far';
+  if (isOwnTally(trace)) return "it is one person's own balance or tally";
+  const collections = collectionsKey(path);
+  if (circles.has(collections)) return 'only the members that it lists reach it';
+
+  // Whoever reaches for increment() expects company, at any depth.
+  if (payload.fields.some((field) => field.transform === 'increment')) return undefined;
+  if ([...circles].some((circle) => collections.startsWith(`${circle}/`)))
+    return 'only the members that its parent lists reach it';
+  const depth = segments.filter(({ kind }) => kind === 'variable').length;
+  return depth > MAX_SHARED_DEPTH ? 'few users meet under so many varying IDs' : undefined;
+}
+
+/** A person's counters follow what that person does, unless the field or the ID says that others add to them. */
+function isOwnTally({ path, payload }: WriteTrace): boolean {
+  const id = path.segments.at(-1);
+  if (!id || id.kind === 'constant' || !names.PEOPLE_COLLECTION.test(collectionId(path) ?? '')) return false;
+  const counters = payload.fields.filter(addsToNumber).map((field) => field.path.join());
+  const isOwn = (counter: string): boolean =>
+    names.PURSE_FIELD.test(counter) || !(names.RECEIVED_FIELD.test(counter) || names.OTHER_PERSON_NAME.test(id.text));
+  return counters.length > 0 && counters.every(isOwn);
+}

@@ -1,0 +1,66 @@
+// Who gets as far as a call, going by the checks on the way.
+import type { Term } from '../../facts/terms';
+import { evaluate } from '../interpret/evaluate';
+import type { Frame } from '../interpret/frame';
+import { optionsOf, stringOf } from '../interpret/values';
+import { STAFF_CHECK, STAFF_FLAG, USER_ID_NAME } from '../known-names';
+import { actorIn } from './actor';
+import type { Test } from './guards';
+import type { Position } from './visits';
+
+export interface Access {
+  isForStaff: boolean;
+  /** The collections in which the acting user has to own a document, unless that user is on the staff. */
+  owned: string[];
+}
+
+/** The collections whose owners pass a test, as the staff may. Undefined if anyone may pass it. */
+type Passers = string[] | undefined;
+
+/** `if (!isAdmin(uid)) throw`, `await requireAdmin(request)`, or `if (post.authorId !== uid) throw` */
+export function accessOn(positions: Position[], tests: Test[]): Access {
+  const checksBefore = ({ call }: Position): boolean =>
+    call.owner.calls.some(
+      (one) => one.start < call.start && STAFF_CHECK.test(one.name ?? '') && one.parent?.kind === 'step',
+    );
+  const passers = tests.map(({ term, outcome, frame }) =>
+    outcome === undefined ? undefined : passersOf(term, outcome, frame),
+  );
+  return {
+    isForStaff: passers.some((owned) => owned?.length === 0) || positions.some(checksBefore),
+    owned: passers.flatMap((owned) => owned ?? []),
+  };
+}
+
+function passersOf(term: Term, outcome: boolean, frame: Frame): Passers {
+  // A bare `admin` is the SDK.
+  if (term.kind === 'name' && term.name === 'admin') return undefined;
+  if (term.kind !== 'operation') return outcome && STAFF_FLAG.test(nameOf(term)) ? [] : undefined;
+  const { operator, operands } = term;
+  if (operator === '!') return passersOf(operands[0]!, !outcome, frame);
+  if (operator === '&&' || operator === '||') {
+    const each = operands.map((operand) => passersOf(operand, outcome, frame));
+    if (operator === (outcome ? '&&' : '||')) return each.find(Boolean);
+    return each.every((one) => one !== undefined) ? each.flat() : undefined;
+  }
+  if (!/^[!=]==?$/.test(operator) || operator.startsWith('=') !== outcome) return undefined;
+  const [subject, expected] = operands as [Term, Term];
+  if (expected.kind !== 'literal') return ownersIn(subject, expected, frame) ?? ownersIn(expected, subject, frame);
+  if (expected.value === true) return passersOf(subject, true, frame);
+  return STAFF_FLAG.test(String(expected.value)) ? [] : undefined;
+}
+
+/** A stored field that has to equal the acting user's ID lets one person through. */
+function ownersIn(field: Term, user: Term, frame: Frame): Passers {
+  if (!USER_ID_NAME.test(nameOf(user)) || !actorIn(evaluate(user, frame))) return undefined;
+  const collections = optionsOf(evaluate(field, frame)).flatMap((value) =>
+    value.kind === 'opaque' && value.origin.from === 'stored'
+      ? (stringOf(value.origin.snapshot.reference.segments.at(-2)) ?? [])
+      : [],
+  );
+  return collections.length ? collections : undefined;
+}
+
+function nameOf(term: Term): string {
+  return ('name' in term && term.name) || '';
+}
