@@ -240,3 +240,36 @@ export function Page({ id, record }) {
   }, []);
 }`);
 });
+
+test("an ID that is made of two users' IDs, or that names a person", () => {
+  sharing(`${AUTH}export function all(otherId, email, text) {
+  const chatId = [getAuth().currentUser.uid, otherId].sort().join('_');
+  updateDoc(doc(db, 'chats', chatId), { unread: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'inboxes', email), { notes: arrayUnion({ text }) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'cards', email), { fans: arrayUnion(getAuth().currentUser.uid) }); // => { sharing: 'shared' }
+}`);
+});
+
+test("a step that is taken once, and a team's own document, unless it counts", () => {
+  sharing(`${AUTH}export function all(id, orgId) {
+  const me = getAuth().currentUser.uid;
+  updateDoc(doc(db, 'a', id), { status: 'taken', driver: me }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'b', id), { cancelledBy: me }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'c', id), { lastEditedBy: me, lastBidder: me }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'teams', id), { people: arrayUnion(me) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'd', orgId), { people: arrayUnion(me) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'e', orgId), { calls: increment(1) }); // => { sharing: 'shared' }
+}`);
+});
+
+test('signing up and tidying up are rare, unless they count', () => {
+  sharing(`${ADMIN}import * as functions from 'firebase-functions';
+functions.auth.user().onCreate((user) =>
+  db.doc('a/all').update({ ids: FieldValue.arrayUnion(user.uid) })); // => { sharing: 'single' }
+functions.firestore.document('users/{id}').onCreate(() => {
+  db.doc('b/all').update({ at: Date.now() }); // => { sharing: 'single' }
+  db.doc('c/all').update({ n: FieldValue.increment(1) }); // => { sharing: 'global' }
+});
+functions.firestore.document('d/{id}/files/{fileId}').onDelete((_, { params }) =>
+  db.doc(\`d/\${params.id}\`).update({ at: Date.now() })); // => { sharing: 'single' }`);
+});

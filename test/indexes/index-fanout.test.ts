@@ -66,3 +66,12 @@ test('reports a very wide document, unless nothing indexes it', () => {
   expect(open({ 'a.ts': code(100), ...indexFile([], [exemption('wide', '*')]) }).findings()).toEqual([]);
   expect(open({ 'a.ts': code(100), 'firebreak.json': '{ "edition": "enterprise" }' }).findings()).toEqual([]);
 });
+
+test('a few people, adding a key at a time', () => {
+  check(
+    `${ADMIN}export const mark = (uid, otherId) => db.doc(\`chats/\${uid}_\${otherId}\`).update({ [\`seen.\${uid}\`]: true });
+export const Row = ({ id, courseId }) => <a onClick={() => db.doc(\`a/\${id}\`).update({ [\`roles.\${courseId}\`]: 'tutor' })} />;
+export const record = (id, runId) => db.doc(\`b/\${id}\`).update({ [\`runs.\${runId}\`]: 1 }); // => index-fanout`,
+    only,
+  );
+});

@@ -93,3 +93,20 @@ test('a script loses only what it adds to', () => {
   await row.ref.update({ credit: row.get('credit') + 5 }); // => lost-update
 }`);
 });
+
+test('the only writer of a list, when that is a schedule, the staff or the trigger of a new document', () => {
+  lost(`${ADMIN}import { onSchedule } from 'firebase-functions/v2/scheduler';
+import { onDocumentCreated } from 'firebase-functions/v2/firestore';
+onSchedule('every day 03:00', async () => {
+  const snap = await db.doc('a/all').get();
+  await snap.ref.update({ days: [...snap.get('days'), 1] });
+  await snap.ref.update({ tags: [...snap.get('tags'), 1] }); // => lost-update
+});
+export const tag = (name) => db.doc('a/all').update({ tags: FieldValue.arrayUnion(name) });
+onDocumentCreated('b/{id}', ({ data }) => data.ref.update({ meta: { ...data.get('meta'), isNew: true } }));
+export async function list(request, item) {
+  requireAdmin(request);
+  const snap = await db.doc('c/all').get();
+  await snap.ref.update({ items: [...snap.get('items'), item] });
+}`);
+});

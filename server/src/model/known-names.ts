@@ -120,7 +120,7 @@ export const CONTENT_NAME =
 /** A document's own record of its edits, which says nothing of who else writes it. */
 export const HISTORY_COLLECTION = /histor|audit|updates|changes|revisions|versions|logs?$/i;
 /** Ownership and audit stamps, which every document has whoever else writes it. */
-export const OWNER_FIELD = /^_?(owner|creator|author)|(created|updated|modified)_?by/i;
+export const OWNER_FIELD = /^_?(owner|creator|author)|^(?!last).*ed_?by/i;
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
 /** A call that throws unless the caller is on the staff. */
@@ -131,7 +131,12 @@ export const STAFF_PATH = /\/\(?admin(\)?\/|[^/]*$)/i;
 export const USER_ID_NAME = /u?id$/i;
 /** The list of who belongs to a chat, a team or the like. */
 export const MEMBERS_FIELD = /^(member|participant|user|collaborator)_?(s|u?ids|emails)$|^sharedWith$/i;
-export const PEOPLE_COLLECTION = /^(user|player|member|customer|profile)s?$/i;
+export const PEOPLE_COLLECTION = /^(user|player|member|customer|profile|participant|student|patient|employee)s?$/i;
+/** A collection or an ID that names a handful of people who work or live together. */
+export const TEAM_NAME =
+  /^\{?(org|organi[sz]ation|household|famil(y|ie)|couple|compan(y|ie)|workspace|team)(s|_?id\})$/i;
+/** An ID that names a person, whatever the collection is called. */
+export const PERSON_ID = /(email|wallet|phone|(customer|patient|student)_?u?id)\}$/i;
 /** What other people give a person. */
 export const RECEIVED_FIELD =
   /follow(?!ing)|fan|subscriber|like|vote|view|visit|rating|review|karma|reputation|kudos|tip|received|unread|point|score/i;
@@ -154,6 +159,8 @@ export const TIME_ORDERED_ID_CALLS = words('ulid monotonicFactory v6 v7 uuidv7 k
 
 // ---- Fields
 
+/** Where a document stands in its life. */
+export const STAGE_FIELD = /^(status|state)$/i;
 export const ID_NAME = /^_?(u?id|uuid)$|[a-z0-9](Id|ID|Uid)$|_u?id$/;
 /** Fields that hold one of a few values, of which one usually gets most writes. */
 export const STATUS_NAME =

@@ -26,8 +26,7 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
     const stale = payload.fields.filter((field) => {
       const { rewrites } = field;
       if (!rewrites?.read || rewrites.isTransactional) return false;
-      if (isScript && rewrites.kind !== 'number') return false;
-      if (rewrites.kind === 'map' && isOwnSettings(field, trace, writeTraces)) return false;
+      if (rewrites.kind !== 'number' && (isScript || isOnlyWriter(field, trace, writeTraces))) return false;
       return (
         !transaction ||
         !escaped.has(`${transaction.call.start} ${rewrites.read.call.start} ${transaction.facts.file.path}`)
@@ -50,14 +49,22 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
   });
 }
 
-/** A map in the acting user's own document, which no other call changes, has no second writer to lose. */
-function isOwnSettings({ path: [name] }: Field, { site, path }: WriteTrace, writeTraces: WriteTrace[]): boolean {
-  if (!name || !path.segments.some(({ kind }) => kind === 'actor')) return false;
+/** No other call changes the field, and this one does not overlap with itself, so there is no second write to lose. */
+function isOnlyWriter(
+  { path: [name], rewrites }: Field,
+  { site, path, route }: WriteTrace,
+  writeTraces: WriteTrace[],
+): boolean {
+  const { pace, access } = route.entry;
+  const isOfNew = rewrites?.read?.mode === 'trigger' && pace.kind === 'trigger' && !pace.on.includes('update');
+  // Two quick clicks on one's own list do overlap; two saves of one's own settings do not.
+  const isOwnSettings = rewrites?.kind === 'map' && path.segments.some(({ kind }) => kind === 'actor');
+  if (!isOfNew && !isOwnSettings && !access.isForStaff && pace.kind !== 'schedule') return false;
   return !writeTraces.some(
     (other) =>
       other.site.call !== site.call &&
       (other.op === 'update' || other.payload.merges) &&
       pathKey(other.path) === pathKey(path) &&
-      other.payload.fields.some((field) => field.path[0] === name),
+      (!name || other.payload.fields.some((field) => field.path[0] === name)),
   );
 }

@@ -10,8 +10,8 @@ import { fieldsByName } from './spread';
 export interface Fanout {
   path: string[];
   shape: 'map' | 'array' | 'wide document';
-  /** It gains one key with each write, as against a list's worth. */
-  growsByOne?: boolean;
+  /** What its keys are the IDs of, if it gains one with each write. */
+  keyedBy?: 'user' | 'thing';
 }
 
 /** From this many indexed fields, a write spends most of its time on index entries. */
@@ -27,12 +27,16 @@ export function unusedFanouts(indexes: Indexes, collection: Collection, flows: F
   const hasWildcard = collection.overrides.some(({ path }) => !path.length);
   if (!hasWildcard && serving.some(isWide)) return [{ path: [], shape: 'wide document' }];
 
-  // A few people, adding a key at a time, never get near the limit.
-  const growing = serving.flatMap(({ linked, sharing }) =>
-    openPartsOf(linked.trace).filter(({ growsByOne }) => !(growsByOne && sharing.isConfined)),
-  );
+  const growing = serving.flatMap((flow) => openPartsOf(flow.linked.trace).filter((part) => !staysSmall(part, flow)));
   const open = new Map(growing.map((fanout) => [fanout.path.join(), fanout]));
   return [...open.values()].filter((fanout) => isIndexed(fanout) && isUnused(indexes, collection, fanout.path));
+}
+
+/** A few people, adding a key at a time, never get near the limit. */
+function staysSmall({ keyedBy }: Fanout, { sharing, linked }: Flow): boolean {
+  const { isKnown, pace } = linked.trace.route.entry;
+  const isByHand = isKnown && pace.kind === 'action';
+  return !!keyedBy && (!!sharing.isConfined || (sharing.kind === 'single' && (keyedBy === 'user' || isByHand)));
 }
 
 const openPartsOf = memoized((trace: WriteTrace): Fanout[] =>
@@ -48,9 +52,10 @@ function fanoutOf(field: Field, { op, payload, route }: WriteTrace): Fanout | un
     return traits.isOpenEnded || growsWithTime ? { path, shape: traits.shape === 'map' ? 'map' : 'array' } : undefined;
   }
   const pilesUp = (op === 'update' || payload.merges) && transform !== 'delete';
+  const keyedBy = openKey !== 'id' ? undefined : carriesActor ? 'user' : 'thing';
   const hasOpenKeys = openKey === 'item' || (openKey === 'id' && pilesUp);
   return hasOpenKeys && (keyAt > 0 || path[0] === '{}')
-    ? { path: path.slice(0, keyAt), shape: 'map', growsByOne: openKey === 'id' }
+    ? { path: path.slice(0, keyAt), shape: 'map', keyedBy }
     : undefined;
 }
 

@@ -63,7 +63,8 @@ export function cloudFunction(callee: Opaque, invocation: Invocation): Outcome |
       : name === 'onRequest'
         ? 'an HTTP function'
         : `a function (${name})`;
-    return start(entry(label, { kind: 'action' }));
+    const isOfAccount = name === 'beforeUserCreated' || (!!event && !!argumentsInChain(callee, 'user'));
+    return start(entry(label, { kind: 'action', isOfAccount }));
   }
 
   const { pattern, params } = withWildcards(option('document', 'document'));

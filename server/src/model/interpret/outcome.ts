@@ -81,7 +81,8 @@ export type How =
 
 /** How often an entry point runs. */
 export type Pace =
-  | { kind: 'action' | 'view' | 'input' | 'script' }
+  /** `isOfAccount`: an account is made or deleted. */
+  | { kind: 'action' | 'view' | 'input' | 'script'; isOfAccount?: boolean }
   /** A timer runs for each user on a client, and once for the app on a server. */
   | { kind: 'timer' | 'schedule' | 'queue'; seconds: number | undefined }
   | { kind: 'trigger' | 'listener'; on: readonly Change[] };

@@ -1,7 +1,7 @@
 // Why a sign of many writers does not count. Each doubt is a phrase for the derivation.
 import * as names from '../known-names';
 import { collectionId, collectionsKey } from '../trace/paths';
-import { addsToNumber, type ReadTrace, type Segment, type WriteTrace } from '../trace/traces';
+import { addsToNumber, type Entry, type Field, type ReadTrace, type Segment, type WriteTrace } from '../trace/traces';
 
 /** A comment on a post can draw a crowd. One more varying ID narrows it to a handful. */
 const MAX_SHARED_DEPTH = 2;
@@ -21,7 +21,7 @@ export function doubtAbout(trace: WriteTrace, segments: Segment[], circles: Circ
   const { isForStaff, owned } = route.entry.access;
   if (isForStaff) return 'only administrators get this far';
   if (owned.includes(collectionId(path) ?? '')) return 'only its owner gets this far';
-  if (isOwnTally(trace)) return "it is one person's own balance or tally";
+  if (isPersonal(trace)) return "it is one person's document, and nothing says that others add to it";
   const collections = collectionsKey(path);
   if (circles.has(collections)) return 'only the members that it lists reach it';
 
@@ -29,16 +29,27 @@ export function doubtAbout(trace: WriteTrace, segments: Segment[], circles: Circ
   if (payload.fields.some((field) => field.transform === 'increment')) return undefined;
   if ([...circles].some((circle) => collections.startsWith(`${circle}/`)))
     return 'only the members that its parent lists reach it';
+  if (!payload.fields.some(addsToNumber)) {
+    if (isAtSignUp(route.entry)) return 'it runs once for each new user';
+    if (path.segments.slice(-2).some(({ text }) => names.TEAM_NAME.test(text))) return 'only one team reaches it';
+  }
   const depth = segments.filter(({ kind }) => kind === 'variable').length;
   return depth > MAX_SHARED_DEPTH ? 'few users meet under so many varying IDs' : undefined;
 }
 
-/** A person's counters follow what that person does, unless the field or the ID says that others add to them. */
-function isOwnTally({ path, payload }: WriteTrace): boolean {
+/** A person's document follows what that person does, unless the field or the ID says that others add to it. */
+function isPersonal({ path, payload }: WriteTrace): boolean {
   const id = path.segments.at(-1);
-  if (!id || id.kind === 'constant' || !names.PEOPLE_COLLECTION.test(collectionId(path) ?? '')) return false;
-  const counters = payload.fields.filter(addsToNumber).map((field) => field.path.join());
-  const isOwn = (counter: string): boolean =>
-    names.PURSE_FIELD.test(counter) || !(names.RECEIVED_FIELD.test(counter) || names.OTHER_PERSON_NAME.test(id.text));
-  return counters.length > 0 && counters.every(isOwn);
+  if (!id || id.kind === 'constant') return false;
+  if (!names.PEOPLE_COLLECTION.test(collectionId(path) ?? '') && !names.PERSON_ID.test(id.text)) return false;
+  const counters = payload.fields.filter(addsToNumber);
+  if (counters.length && counters.every((field) => names.PURSE_FIELD.test(field.path.join()))) return true;
+  const isFromOthers = (field: Field): boolean => field.carriesActor || names.RECEIVED_FIELD.test(field.path.join());
+  return !names.OTHER_PERSON_NAME.test(id.text) && !payload.fields.some(isFromOthers);
+}
+
+function isAtSignUp({ pace, watches }: Entry): boolean {
+  if (pace.kind === 'action') return !!pace.isOfAccount;
+  const isOnCreate = pace.kind === 'trigger' && pace.on.every((change) => change === 'create');
+  return isOnCreate && !!watches && names.PEOPLE_COLLECTION.test(collectionsKey(watches));
 }

@@ -1,5 +1,5 @@
 // What in a write suggests that many users make it on one document. Each sign is a phrase for the derivation.
-import { OWNER_FIELD } from '../known-names';
+import { OWNER_FIELD, STAGE_FIELD } from '../known-names';
 import { settlesItsGuard } from '../trace/guards';
 import { addsToNumber, type Field, type WriteTrace } from '../trace/traces';
 
@@ -22,8 +22,10 @@ export function signInPayload({ op, payload, route }: WriteTrace): string | unde
   const isPartial =
     (op === 'update' || payload.merges || fields.some((field) => field.rewrites)) &&
     (!payload.isOpen || fields.some((field) => field.path.includes('{}')));
+  // Whoever moves a document on to its next stage does so once.
+  const isStep = fields.some((field) => field.isConstant && STAGE_FIELD.test(field.path.join()));
   const signed =
-    isPartial && kind !== 'trigger'
+    isPartial && !isStep && kind !== 'trigger'
       ? fields.find((field) => field.carriesActor && !OWNER_FIELD.test(field.path.at(-1) ?? ''))
       : undefined;
   return signed && `the acting user's ID goes into ${named(signed)} but not into the path`;
@@ -38,6 +40,8 @@ export function signInEntry(trace: WriteTrace, reusesKey: boolean): string | und
     const isAbove =
       path.segments.length < watches.segments.length &&
       path.segments.every((segment, index) => index % 2 === 1 || segment.text === watches.segments[index]!.text);
+    // Tidying up after a deletion is as rare as deleting is.
+    if (pace.on.every((change) => change === 'delete')) return undefined;
     return isAbove || (pace.on.includes('create') && guard?.kind !== 'stored')
       ? 'a trigger on many documents writes this one'
       : undefined;

@@ -62,7 +62,7 @@ function textOf(part: Value, { kind }: Judgement): string {
 
 function judge(part: Value, entry: Frame): Judgement {
   if (part.kind === 'constant') return { kind: 'constant' };
-  const actor = actorIn(part) ?? actorOfQuery(part);
+  const actor = actorIn(part) ?? actorOfQuery(part) ?? actorOfPair(part);
   // A name stands in only for a value of which nothing else is known: `const uid = Date.now()` is no user.
   if (actor && !(actor.byName && (findInput(part, isGeneratorOrClock, isDeadEnd) || isBesideSession(part, entry))))
     return { kind: 'actor', ...actor };
@@ -131,6 +131,13 @@ function actorOfQuery(part: Value): ReturnType<typeof actorIn> {
       (operator!() as { value?: unknown }).value === '==' ? actorIn(operand!()) : undefined,
     )
     .find(Boolean);
+}
+
+/** `[me, other].sort().join('_')` */
+function actorOfPair(part: Value): ReturnType<typeof actorIn> {
+  if (part.kind !== 'opaque' || part.name !== 'join') return undefined;
+  const list = findInput(part, (input) => input.kind === 'list' && input.isExact, isDeadEnd);
+  return list && inputsOf(list).map(actorIn).find(Boolean);
 }
 
 function isGenerator(value: Value): boolean {

@@ -7,7 +7,7 @@ import type { Position } from '../trace/visits';
 import { isFlat, judgeWrite, notesOn, type JudgedWrite } from './blind-write';
 import { callbackOf, DECIDES, isWrite, outlineOf, type Callback, type Outline } from './outline';
 import { isSameAmount } from './stored-terms';
-import { IsNeeded, judged, type OnlyAdds, type Verdict } from './verdict';
+import { IsNeeded, judged, type Verdict } from './verdict';
 
 const FAILS_IF_MISSING = 'A missing document still fails, now always with a not-found error.';
 
@@ -21,7 +21,7 @@ export function judgeTransaction({ call, frame }: Position, writer: Writer): Ver
   });
 }
 
-function judgeCallback(callback: Callback): OnlyAdds {
+function judgeCallback(callback: Callback): Verdict {
   const outline = outlineOf(callback);
   const writes = outline.writes.map((write) => judgeWrite(write, callback));
   const adding = writes.filter((write) => write.fields.length);
@@ -41,6 +41,10 @@ function judgeCallback(callback: Callback): OnlyAdds {
   }
 
   const whenMissing = outline.guard && judgeGuard(outline, writes, callback);
+  if (outline.catches) {
+    const reason = 'Its callback catches errors, and a plain write would fail at another point. Rewrite it by hand.';
+    return { kind: 'needed', reason, addsTo: adding.flatMap((write) => write.fields) };
+  }
   const { kept, returns } = outline;
   const blindWrites = writes.map(({ call, method, reference, args, sums, spread, fields }) => ({
     call,

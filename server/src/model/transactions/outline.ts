@@ -25,6 +25,8 @@ export interface Outline {
   guard?: { snapshot: Value; whenMissing: Step[] };
   /** A test that skips the write when an array holds an element already. */
   unlessIncluded?: Term;
+  /** It ends in a `catch()` of its own. */
+  catches?: boolean;
 }
 
 export const DECIDES = 'What the transaction reads decides what it does, and increment() would lose that check.';
@@ -112,6 +114,10 @@ export function outlineOf(callback: Callback): Outline {
   }
 
   function addReturn(term: Term | undefined): void {
+    if (term?.kind === 'call' && term.name === 'catch' && receiverOf(term)) {
+      outline.catches = true;
+      return addReturn(receiverOf(term));
+    }
     const read =
       term?.kind === 'call' && term.name === 'then'
         ? callback.reads.find((one) => one === receiverOf(term))

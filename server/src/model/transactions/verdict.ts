@@ -7,6 +7,8 @@ export interface Needed {
   kind: 'needed';
   /** A sentence that says why `increment()` would not do the same. */
   reason: string;
+  /** Set if it does only add, to these fields, but in a form that cannot be rewritten. */
+  addsTo?: string[];
 }
 
 export interface OnlyAdds {
