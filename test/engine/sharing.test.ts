@@ -273,3 +273,15 @@ functions.firestore.document('users/{id}').onCreate(() => {
 functions.firestore.document('d/{id}/files/{fileId}').onDelete((_, { params }) =>
   db.doc(\`d/\${params.id}\`).update({ at: Date.now() })); // => { sharing: 'single' }`);
 });
+
+test("a route behind a role check, a list of who runs a thing, and an owner's stamp", () => {
+  sharing(`${ADMIN}import express from 'express';
+const app = express();
+app.post('/a/:id', requireRole('chair'), (req) =>
+  db.doc(\`a/\${req.params.id}\`).update({ n: FieldValue.increment(1) })); // => { sharing: 'single' }
+app.post('/b/:id', requireLogin, (req) => {
+  db.doc(\`b/\${req.params.id}\`).update({ n: FieldValue.increment(1) }); // => { sharing: 'shared' }
+  db.doc(\`c/\${req.params.id}\`).update({ admins: FieldValue.arrayUnion(req.user.uid) }); // => { sharing: 'single' }
+  db.doc(\`d/\${req.params.id}\`).update({ userId: req.user.uid }); // => { sharing: 'single' }
+});`);
+});

@@ -21,3 +21,12 @@ export const each = (ids) => db.runTransaction(async (tx) => { for (const id of 
 export const all = (ids) => db.runTransaction(async (tx) => ids.forEach((id) => credit(tx, id, 1)));
 export const checked = (id) => db.runTransaction(async (tx) => { await verify(tx); credit(tx, id, 1); });`);
 });
+
+test('several writes with nothing read need a batch', () => {
+  const { findings } =
+    adds(`export const leave = (id) => db.runTransaction(async (tx) => { // => transaction-to-increment
+  tx.delete(db.doc(\`members/\${id}\`));
+  tx.update(db.doc('clubs/chess'), { n: FieldValue.increment(-1) });
+});`);
+  expect(findings[0].message).toContain('as a batch');
+});

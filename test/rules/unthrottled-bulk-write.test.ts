@@ -56,3 +56,11 @@ const drafts = () => db.collection('posts').where('state', '==', 'draft').get();
 (await drafts()).forEach((post) => post.ref.delete());
 onSchedule('every day 03:00', async () => (await drafts()).forEach((post) => post.ref.delete())); // => unthrottled-bulk-write`);
 });
+
+test("the staff, and what is under one user's documents, are few", () => {
+  bulk(`${ADMIN}const clear = async (room) => (await room.ref.collection('notes').get()).forEach((note) => note.ref.delete());
+export async function all(uid) {
+  (await db.collection('users').where('role', 'in', ['admin', 'chair']).get()).forEach(() => db.collection('mail').add({}));
+  (await db.collection('rooms').where('owner', '==', uid).get()).forEach(clear);
+}`);
+});

@@ -120,13 +120,15 @@ export const CONTENT_NAME =
 /** A document's own record of its edits, which says nothing of who else writes it. */
 export const HISTORY_COLLECTION = /histor|audit|updates|changes|revisions|versions|logs?$/i;
 /** Ownership and audit stamps, which every document has whoever else writes it. */
-export const OWNER_FIELD = /^_?(owner|creator|author)|^(?!last).*ed_?by/i;
+export const OWNER_FIELD = /^_?(owner|creator|author)|^(?!last).*ed_?by|^(uid|user_?(id|email))$/i;
 export const OTHER_PERSON_NAME =
   /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
 /** A call that throws unless the caller is on the staff. */
 export const STAFF_CHECK =
-  /^(check|assert|ensure|require|verify|throw\w*IfNot)(User)?(Is)?(Admin|Mod|Moderator|Staff|Owner)(Role|Access|User)?$/i;
+  /^(check|assert|ensure|require|verify|throw\w*IfNot)(User)?(Is)?((Admin|Mod|Moderator|Staff|Owner)(Role|Access|User)?|Roles?)$|^(with|only)Admin\w*$|^adminOnly$/i;
 export const STAFF_FLAG = /^((is_?)?(super_?)?(admin|moderator|staff)|is_?(mod|owner|host))(Id|User)?$/i;
+/** Who runs a thing, as against who uses it. */
+export const STAFF_FIELD = /^(admin|owner|moderator|manager|editor|role)_?(s|u?ids)$/i;
 export const STAFF_PATH = /\/\(?admin(\)?\/|[^/]*$)/i;
 export const USER_ID_NAME = /u?id$/i;
 /** The list of who belongs to a chat, a team or the like. */
@@ -136,7 +138,7 @@ export const PEOPLE_COLLECTION = /^(user|player|member|customer|profile|particip
 export const TEAM_NAME =
   /^\{?(org|organi[sz]ation|household|famil(y|ie)|couple|compan(y|ie)|workspace|team)(s|_?id\})$/i;
 /** An ID that names a person, whatever the collection is called. */
-export const PERSON_ID = /(email|wallet|phone|(customer|patient|student)_?u?id)\}$/i;
+export const PERSON_ID = /\{\w*(email|wallet|phone|(customer|patient|student)_?u?id)/i;
 /** What other people give a person. */
 export const RECEIVED_FIELD =
   /follow(?!ing)|fan|subscriber|like|vote|view|visit|rating|review|karma|reputation|kudos|tip|received|unread|point|score/i;

@@ -1,3 +1,4 @@
+import { PERSON_ID } from '../model/known-names';
 import type { Model } from '../model/model';
 import { documentText, pathKey } from '../model/trace/paths';
 import type { Field, WriteTrace } from '../model/trace/traces';
@@ -58,7 +59,8 @@ function isOnlyWriter(
   const { pace, access } = route.entry;
   const isOfNew = rewrites?.read?.mode === 'trigger' && pace.kind === 'trigger' && !pace.on.includes('update');
   // Two quick clicks on one's own list do overlap; two saves of one's own settings do not.
-  const isOwnSettings = rewrites?.kind === 'map' && path.segments.some(({ kind }) => kind === 'actor');
+  const isOwnSettings =
+    rewrites?.kind === 'map' && path.segments.some(({ kind, text }) => kind === 'actor' || PERSON_ID.test(text));
   if (!isOfNew && !isOwnSettings && !access.isForStaff && pace.kind !== 'schedule') return false;
   return !writeTraces.some(
     (other) =>

@@ -18,7 +18,7 @@ export function transactionToIncrement({ transactions }: Model): RuleFinding[] {
     const fields = [...new Set(additions.fields)].map((field) => `"${field.replace(/\{[^}]*\}/g, '…')}"`).join(' and ');
     const message = (verdict.kind === 'only-adds' ? verdict.reads : reads.length)
       ? `This transaction only adds to ${fields}, yet it pays for a read and retries whenever two of them overlap. Use increment(), which needs neither.`
-      : `This transaction reads nothing and only adds to ${fields}, so it protects nothing. Write the increment directly.`;
+      : `This transaction reads nothing and only adds to ${fields}, so it has no conflict to detect. ${additions.writes.length > 1 ? 'Commit its writes as a batch' : 'Write the increment directly'}.`;
     const related = additions.writes.map((write) => relatedAt(write, 'The write'));
     const routes = traces.map((trace) => sitesFrom(trace, 0));
     return [

@@ -30,6 +30,8 @@ export function doubtAbout(trace: WriteTrace, segments: Segment[], circles: Circ
   if ([...circles].some((circle) => collections.startsWith(`${circle}/`)))
     return 'only the members that its parent lists reach it';
   if (!payload.fields.some(addsToNumber)) {
+    if (payload.fields.some((field) => names.STAFF_FIELD.test(field.path[0] ?? '')))
+      return 'it changes who runs the thing, which is rare';
     if (isAtSignUp(route.entry)) return 'it runs once for each new user';
     if (path.segments.slice(-2).some(({ text }) => names.TEAM_NAME.test(text))) return 'only one team reaches it';
   }

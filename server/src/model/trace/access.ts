@@ -1,5 +1,5 @@
 // Who gets as far as a call, going by the checks on the way.
-import type { Term } from '../../facts/terms';
+import type { Call, Term } from '../../facts/terms';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { optionsOf, stringOf } from '../interpret/values';
@@ -17,8 +17,11 @@ export interface Access {
 /** The collections whose owners pass a test, as the staff may. Undefined if anyone may pass it. */
 type Passers = string[] | undefined;
 
-/** `if (!isAdmin(uid)) throw`, `await requireAdmin(request)`, or `if (post.authorId !== uid) throw` */
-export function accessOn(positions: Position[], tests: Test[]): Access {
+/**
+ * `if (!isAdmin(uid)) throw`, `await requireAdmin(request)` or `if (post.authorId !== uid) throw`. The call that
+ * registers the entry point may name a check as its middleware.
+ */
+export function accessOn(registration: Call | undefined, positions: Position[], tests: Test[]): Access {
   const checksBefore = ({ call }: Position): boolean =>
     call.owner.calls.some(
       (one) => one.start < call.start && STAFF_CHECK.test(one.name ?? '') && one.parent?.kind === 'step',
@@ -27,15 +30,16 @@ export function accessOn(positions: Position[], tests: Test[]): Access {
     outcome === undefined ? undefined : passersOf(term, outcome, frame),
   );
   return {
-    isForStaff: passers.some((owned) => owned?.length === 0) || positions.some(checksBefore),
+    isForStaff:
+      passers.some((owned) => owned?.length === 0) ||
+      positions.some(checksBefore) ||
+      !!registration?.args.some(isStaffTest),
     owned: passers.flatMap((owned) => owned ?? []),
   };
 }
 
 function passersOf(term: Term, outcome: boolean, frame: Frame): Passers {
-  // A bare `admin` is the SDK.
-  if (term.kind === 'name' && term.name === 'admin') return undefined;
-  if (term.kind !== 'operation') return outcome && STAFF_FLAG.test(nameOf(term)) ? [] : undefined;
+  if (term.kind !== 'operation') return outcome && isStaffTest(term) ? [] : undefined;
   const { operator, operands } = term;
   if (operator === '!') return passersOf(operands[0]!, !outcome, frame);
   if (operator === '&&' || operator === '||') {
@@ -59,6 +63,12 @@ function ownersIn(field: Term, user: Term, frame: Frame): Passers {
       : [],
   );
   return collections.length ? collections : undefined;
+}
+
+function isStaffTest(term: Term): boolean {
+  // A bare `admin` is the SDK.
+  if (term.kind === 'function' || (term.kind === 'name' && term.name === 'admin')) return false;
+  return STAFF_FLAG.test(nameOf(term)) || STAFF_CHECK.test(nameOf(term));
 }
 
 function nameOf(term: Term): string {

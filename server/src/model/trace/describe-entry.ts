@@ -46,7 +46,7 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
       ];
   }
   const pace = paceOf(how, isClient(sdk, frame), tests);
-  const access = accessOn(positions, tests);
+  const access = accessOn(via?.call, positions, tests);
   access.isForStaff ||= isInBackOffice(pace, place, frame);
   return {
     index,

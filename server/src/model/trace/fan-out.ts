@@ -3,7 +3,7 @@ import type { Step } from '../../facts/terms';
 import type { Span } from '../../workspace/text';
 import { evaluate } from '../interpret/evaluate';
 import { chainOf, inputsOf } from '../interpret/provenance';
-import { numberOf, optionsOf, stringOf, type Reference, type Value } from '../interpret/values';
+import { numberOf, optionsOf, stringOf, type Constraint, type Reference, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import type { Pass } from './describe-loops';
 import type { CommitTrace, FanOut, WriteTrace } from './traces';
@@ -95,14 +95,24 @@ function sourceOf(list: Value | undefined, depth: number): Source | undefined {
 function sourceOfQuery(query: Reference): Source | undefined {
   const limits = query.constraints.filter(({ name }) => name === 'limit' || name === 'limitToLast');
   if (limits.some(({ args }) => (numberOf(args[0]?.()) ?? 0) <= SMALL_ENOUGH)) return undefined;
-  const isUnderOneParent = query.segments
-    .slice(0, -1)
-    .some((segment) => segment.kind !== 'constant' && !(segment.kind === 'opaque' && segment.origin.from === 'match'));
+  if (query.constraints.some(isForStaff)) return undefined;
+  const isEveryParent = (id: Value): boolean =>
+    id.kind === 'opaque' && id.origin.from === 'match' && !isKeyed(id.origin.query);
+  const isUnderOneParent = query.segments.slice(0, -1).some((id) => id.kind !== 'constant' && !isEveryParent(id));
   if (isKeyed(query) || isUnderOneParent) return 'narrow query';
   const isOfOneKind = query.constraints.some(
     ({ name, args }) => name === 'where' && stringOf(args[1]?.()) === '==' && stringOf(args[2]?.()),
   );
   return isOfOneKind ? 'filtered query' : 'query';
+}
+
+/** `where('role', '==', 'admin')` finds a handful. */
+function isForStaff({ name, args: [, operator, operand] }: Constraint): boolean {
+  if (name !== 'where' || !operand || !names.EQUALITY_FILTERS.has(stringOf(operator!()) ?? '')) return false;
+  const wanted = operand();
+  return (wanted.kind === 'list' ? inputsOf(wanted) : [wanted]).some((one) =>
+    names.STAFF_FLAG.test(stringOf(one) ?? ''),
+  );
 }
 
 /** It filters on equality with something that varies, such as an ID, so it finds the documents of one thing. */
