@@ -1,3 +1,4 @@
+import { memoized } from '../workspace/memo';
 import type { Span, TextFile } from '../workspace/text';
 
 export type Access = 'get' | 'list' | 'create' | 'update' | 'delete';
@@ -44,13 +45,15 @@ interface Block {
 
 const GROUPS: Record<string, Access[]> = { read: ['get', 'list'], write: ['create', 'update', 'delete'] };
 const STRING = /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"/g;
-const COMMENT_OR_STRING = new RegExp(String.raw`\/\/.*|\/\*[^]*?\*\/|${STRING.source}`, 'g');
-const TOKEN =
-  /\bmatch\s+((?:\/(?:\{[^}]*\}|[^\s/{]+))+)\s*\{|\bfunction\s+(\w+)([^{]*)\{|\ballow\s+([\w\s,]+?)\s*(?::\s*if\b|(?=;|\}|\ballow\b))|[{}]/g;
+const COMMENT_OR_STRING = new RegExp(String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)|${STRING.source}`, 'g');
+const MATCH = /\bmatch\s+((?:\/(?:\{[^{}]*\}|[^\s/{]+))+)\s*\{/;
+const FUNCTION = /\bfunction\s+(\w+)\s*\(([^(){]*)\)\s*\{/;
+const ALLOW = /\ballow\s+(\w+(?:\s*,\s*\w+)*)\s*(?::\s*if\b|(?=[;}]|\b(?:allow|match|function)\b))/;
+const TOKEN = new RegExp([MATCH, FUNCTION, ALLOW, /[{}]/].map(({ source }) => source).join('|'), 'g');
 const STATEMENT_END = /[;{}]|\b(?:allow|match|function)\s/g;
 
 /** Reads the `match` and `allow` structure of a rules file. Conditions stay text. */
-export function securityRulesOf(file: TextFile): SecurityRules {
+export const securityRulesOf = memoized((file: TextFile): SecurityRules => {
   const blank = (text: string): string => ' '.repeat(text.length);
   const uncommented = file.text.replace(COMMENT_OR_STRING, (text) => (text.startsWith('/') ? blank(text) : text));
   const code = file.text.replace(COMMENT_OR_STRING, blank);
@@ -93,7 +96,7 @@ export function securityRulesOf(file: TextFile): SecurityRules {
     return { ...statement, readsStored: readsStored(text), readsIncoming, code: text };
   });
   return { file, allows, functions, isWhole: isWhole && !blocks.length };
-}
+});
 
 export function readsStored(code: string): boolean {
   return /(?<![.\w])resource\b/.test(withoutStrings(code));

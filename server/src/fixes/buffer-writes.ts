@@ -7,15 +7,15 @@ import { pathText } from '../model/trace/paths';
 import type { Rewrite } from './attempt';
 import type { ChangeSet } from './code/change-set';
 import { Dialect } from './code/dialect';
-import { at } from './code/file-editor';
 import { quoted } from './code/style';
-import { operandText } from './code/syntax';
+import { operandText, isSpread } from './code/syntax';
 import { PART_FIELD, type Counter } from './counter/counter';
 import type { Increment } from './counter/find-increments';
 import { notesOnMove, planMove } from './counter/move';
 import { moveIncrement } from './counter/move-increment';
 import { addRollUp } from './counter/roll-up';
 import { Refusal, type Advice } from './fix';
+import { at } from './places';
 
 /** Appends an event for each increment, and folds the events into the parent on a schedule. */
 export function bufferWrites(write: Write, model: Model): Rewrite {
@@ -54,7 +54,8 @@ function appendEvent(increment: Increment, { collection }: Counter, changes: Cha
   const editor = changes.source(trace.site.facts);
   const { file, style } = editor;
   // On a new document an increment stores its amount, so one that is held in a variable can stay as it is.
-  const amount = value.kind === 'call' && value.name === 'increment' ? value.args[0]! : value;
+  const [given] = value.kind === 'call' && value.name === 'increment' ? value.args : [];
+  const amount = given && !isSpread(given) ? given : value;
   const event = {
     method: 'set',
     reference: `${operandText(file, reference)}.collection(${quoted(collection, style)}).doc()`,

@@ -7,10 +7,10 @@ import { DOCUMENT_ID } from '../model/trace/describe-query';
 import type { Indexed } from '../rules/finding';
 import type { Rewrite } from './attempt';
 import type { ChangeSet } from './code/change-set';
-import { at } from './code/file-editor';
 import { writtenMode, type SingleFieldIndex } from './code/index-file-editor';
 import { Refusal, type Advice } from './fix';
-import { indexFileOf, knownQueriesOn, namesOf, placeText, unsearchedNotes } from './index-change';
+import { indexFileOf, knownQueriesOn, namesOf, unsearchedNotes } from './index-change';
+import { at, placeName } from './places';
 
 interface Exemption {
   path: string[];
@@ -28,7 +28,7 @@ function exempt(indexed: Indexed, model: Model, changes: ChangeSet): Advice {
   const composite = ranges.find(({ entry }) => entry?.kind === 'index');
   if (composite) {
     throw new Refusal(
-      `An exemption does not reach the composite index at ${placeText(composite.entry!.place)}, which would stay over budget.`,
+      `An exemption does not reach the composite index at ${placeName(composite.entry!.place)}, which would stay over budget.`,
     );
   }
   const exemptions = fields.flatMap((path) => (path.length ? [ofField(path, indexed, model)] : ofAll(indexed, model)));

@@ -73,9 +73,8 @@ export interface DeployStep {
 /** Thrown by a fix that would not keep the program's results. The message is a sentence for the user. */
 export class Refusal extends Error {}
 
+/** The changes must be sorted, and must not overlap. */
 export function applyChanges(text: string, changes: TextChange[]): string {
-  return changes.reduceRight(
-    (result, { start, end, text: added }) => result.slice(0, start) + added + result.slice(end),
-    text,
-  );
+  const pieces = changes.map((change, index) => text.slice(changes[index - 1]?.end ?? 0, change.start) + change.text);
+  return pieces.join('') + text.slice(changes.at(-1)?.end ?? 0);
 }

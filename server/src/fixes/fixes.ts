@@ -1,10 +1,14 @@
+import type { Document } from '../model/documents';
 import type { Model } from '../model/model';
+import { pathText } from '../model/trace/paths';
 import type { ReadTrace, WriteTrace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleFinding } from '../rules/finding';
 import type { RuleId } from '../workspace/config';
+import { memoized } from '../workspace/memo';
 import { attempt, type Rewrite } from './attempt';
 import { bufferWrites } from './buffer-writes';
+import { incrementedField } from './counter/counter';
 import { exemptField } from './exempt-field';
 import type { Fix } from './fix';
 import { shardCounter } from './shard-counter/shard-counter';
@@ -36,8 +40,18 @@ export function rewritesFor(finding: RuleFinding, model: Model): Rewrite[] {
 
 /** The fixes that a finding's rule has, each offered or refused. */
 export function fixesFor(finding: RuleFinding, model: Model): Fix[] {
-  return rewritesFor(finding, model).flatMap((rewrite) => attemptWithVariant(rewrite, model));
+  const workOut = (): Fix[] => rewritesFor(finding, model).flatMap((rewrite) => attemptWithVariant(rewrite, model));
+  const field = finding.rule === 'hot-document' && incrementedField(finding.write!);
+  if (!field || finding.write!.sharing.kind === 'sharded') return workOut();
+  // A counter's fix changes all of its writers, so those of one file share it.
+  const { place, path, document } = finding.write!;
+  const known = counterFixesIn(model)(document!);
+  const key = JSON.stringify([place.file, pathText(path), field]);
+  if (!known.has(key)) known.set(key, workOut());
+  return known.get(key)!;
 }
+
+const counterFixesIn = memoized<Model, (document: Document) => Map<string, Fix[]>>(() => memoized(() => new Map()));
 
 /** A transaction with no finding still gets an answer to "why not increment()?". */
 export function fixesForTransaction(transaction: Transaction, model: Model): Fix[] {

@@ -7,17 +7,17 @@ import { counted } from '../model/rates/factors';
 import type { Clause } from '../model/trace/describe-query';
 import { databasesFor } from '../workspace/firebase-project';
 import { basename, join } from '../workspace/paths';
-import type { Place } from '../workspace/text';
 import type { ChangeSet } from './code/change-set';
 import { IndexFileEditor } from './code/index-file-editor';
 import { Refusal } from './fix';
+import { placeName } from './places';
 
 /** Every query that uses a field. It refuses if another one may. */
 export function knownQueriesOn(path: string[], collection: Collection, model: Model): QueryTrace[] {
   const { queries, unclear } = usersOfField(model.indexes, collection, path);
   const names = namesOf([path]) || 'its fields';
   const [first] = unclear.toSorted((a, b) => Number(b.namesField) - Number(a.namesField));
-  if (first) throw new Refusal(`The query at ${placeText(first.place)} ${first.reason}, so it may use ${names}.`);
+  if (first) throw new Refusal(`The query at ${placeName(first.place)} ${first.reason}, so it may use ${names}.`);
   const far = farCallerOf(path, collection, model);
   if (far) throw new Refusal(`${basename(far)} names ${collection.id} and ${names}, and may query them by a helper.`);
   return queries;
@@ -48,10 +48,6 @@ export function unsearchedNotes({ skipped }: Model): string[] {
 /** Empty for the whole document. */
 export function namesOf(fields: string[][]): string {
   return fields.flatMap((path) => (path.length ? [`"${path.join('.')}"`] : [])).join(' and ');
-}
-
-export function placeText({ file, start }: Place): string {
-  return `${basename(file)}:${start.line}`;
 }
 
 /** Reads are followed only a few calls away from Firestore, so a helper that takes a field may have unseen callers. */

@@ -1,8 +1,9 @@
-import type { SecurityRules } from '../facts/security-rules';
+import type { Allow, SecurityRules } from '../facts/security-rules';
 import { rulesFor } from '../model/security';
 import type { Path } from '../model/trace/traces';
 import type { Layout } from '../workspace/layout';
 import { basename } from '../workspace/paths';
+import { mentions } from './code/syntax';
 import { Refusal } from './fix';
 
 /** The rules files of a path's database. It refuses if one of them cannot be relied on. */
@@ -12,4 +13,10 @@ export function wholeRulesFor(layout: Layout, path: Path): SecurityRules[] {
   if (broken)
     throw new Refusal(`${basename(broken.file.path)} has unbalanced braces, so what it allows cannot be worked out.`);
   return all;
+}
+
+/** Whether a statement's condition uses the wildcard that stands for the document's ID. */
+export function looksAtId({ pattern, code }: Allow): boolean {
+  const [, wildcard] = /^\{(\w+)/.exec(pattern.at(-1) ?? '') ?? [];
+  return !!wildcard && mentions(code, wildcard);
 }

@@ -1,9 +1,8 @@
 import * as ts from 'typescript';
-import { parseSource } from '../facts/parse';
 import type { RuleFinding } from '../rules/finding';
 import type { Site } from '../model/trace/traces';
 import { indentAt, styleOf } from './code/style';
-import { nodeAt } from './code/syntax';
+import { nodeAt, treeOf } from './code/syntax';
 import type { OfferedFix, TextChange } from './fix';
 
 export const SUPPRESSION_REASON = 'why this is fine';
@@ -26,7 +25,7 @@ export function suppress({ rule }: RuleFinding, site: Site): OfferedFix {
 /** Above the innermost statement or expression that holds the call and starts a line, so that it covers little else. */
 function comment(directive: string, { facts, call }: Site): TextChange {
   const { file } = facts;
-  const source = parseSource(file, { setParents: true });
+  const source = treeOf(file);
   for (let node = nodeAt(source, call); !ts.isSourceFile(node); node = node.parent) {
     if (ts.isJsxExpression(node) || ts.isTemplateSpan(node)) break;
     const start = node.getStart(source);

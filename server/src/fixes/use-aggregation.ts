@@ -8,9 +8,10 @@ import type { Rewrite } from './attempt';
 import { partsOfCall } from './code/call-parts';
 import type { ChangeSet } from './code/change-set';
 import { Dialect } from './code/dialect';
-import { where, type FileEditor } from './code/file-editor';
+import type { FileEditor } from './code/file-editor';
 import { hasMarkup, nodeAt } from './code/syntax';
 import { Refusal, type Advice } from './fix';
+import { where } from './places';
 
 const OFFLINE_CACHE = /^(enable(MultiTab)?(IndexedDb)?Persistence|persistentLocalCache)$/;
 

@@ -22,12 +22,13 @@ import { addField } from './code/add-field';
 import { partsOfCall } from './code/call-parts';
 import type { ChangeSet } from './code/change-set';
 import { Dialect } from './code/dialect';
-import { at, where, type FileEditor } from './code/file-editor';
+import type { FileEditor } from './code/file-editor';
 import { IndexFileEditor } from './code/index-file-editor';
 import { quoted } from './code/style';
 import { freeName, mentions } from './code/syntax';
 import { Refusal, type Advice } from './fix';
-import { wholeRulesFor } from './security';
+import { at, where } from './places';
+import { wholeRulesFor, looksAtId } from './security';
 
 /** Gives new documents automatic IDs, and keeps the rising value as a field. */
 export function useAutoId(traces: WriteTrace[], model: Model): Rewrite {
@@ -98,7 +99,7 @@ function checkNothingNeedsId({ site, path, sdk }: WriteTrace, { reads, writeTrac
   }
   for (const rules of sdk?.side === 'client' ? wholeRulesFor(layout, path) : []) {
     const strict = allowsOn(rules, path, 'create').some(
-      ({ code, pattern }) => /\b(keys|size|diff)\s*\(/.test(code) || mentions(code, /\w+/.exec(pattern.at(-1)!)![0]),
+      (allow) => /\b(keys|size|diff)\s*\(/.test(allow.code) || looksAtId(allow),
     );
     if (strict)
       throw new Refusal(`A rule in ${basename(rules.file.path)} looks at the ID or at which fields there are.`);
@@ -133,6 +134,7 @@ function dropId(maker: Call, editor: FileEditor, dialect: Dialect): { text: stri
   const [, folder, rest] = /^`(.*)\/([^/]*\$\{.*)`$/s.exec(written) ?? [];
   if (
     dialect.sdk.wrapsReferences ||
+    maker.callee.outer ||
     (!folder &&
       someWithin(throughNames(last), (part) => part.kind === 'literal' && String(part.value).includes('/'))) ||
     (folder && folder.split('${').length !== folder.split('}').length)

@@ -37,16 +37,22 @@ export interface FirebaseProject {
 /** Follows the pointers of every firebase.json, then adds the files that have the usual names. */
 export function findFirebaseProject(files: Files, root: string, listed: string[]): FirebaseProject {
   const project: FirebaseProject = { configFiles: [], databases: [], rulesFiles: [], faults: [], skipped: [] };
-  const named = (name: string): string[] => listed.filter((path) => basename(path) === name);
+  const readable = (name: string): string[] =>
+    listed.filter((path) => {
+      if (basename(path) !== name) return false;
+      const isKnown = project.skipped.some(({ file }) => file === path);
+      if (!files.read(path) && !isKnown) project.skipped.push({ file: path, reason: 'It cannot be read.' });
+      return files.read(path);
+    });
 
   // A configuration above the root still decides what holds for its code.
   const above = [...foldersUpFrom(root)].map((folder) => join(folder, CONFIG_NAME)).find((path) => files.read(path));
-  for (const path of new Set([...named(CONFIG_NAME), ...(above ? [above] : [])])) {
+  for (const path of new Set([...readable(CONFIG_NAME), ...(above ? [above] : [])])) {
     const file = files.read(path);
     if (file) readConfig(project, files, file);
   }
-  for (const path of named('firestore.indexes.json')) addUnlinkedIndexFile(project, path);
-  for (const path of named('firestore.rules'))
+  for (const path of readable('firestore.indexes.json')) addUnlinkedIndexFile(project, path);
+  for (const path of readable('firestore.rules'))
     if (!project.rulesFiles.some((known) => known.path === path))
       project.rulesFiles.push({ path, database: DEFAULT_DATABASE });
   return project;

@@ -14,8 +14,15 @@ export interface JsonFile {
   error?: FileError;
 }
 
+/** The parser recurses, and so does much that works on its result. */
+const MAX_DEPTH = 200;
+
 /** JSON with comments and, unless they are refused, trailing commas. After an error, the tree holds what could be read. */
 export function parseJson(file: TextFile, { allowTrailingComma = true } = {}): JsonFile {
+  if (isTooDeep(file.text)) {
+    const message = `It is nested more than ${MAX_DEPTH} levels deep.`;
+    return { tree: undefined, value: undefined, error: { place: file.place({ start: 0, end: 0 }), message } };
+  }
   const errors: ParseError[] = [];
   const tree = parseTree(file.text, errors, { allowTrailingComma, allowEmptyContent: true });
   const value: unknown = tree && getNodeValue(tree);
@@ -43,6 +50,17 @@ export function spanOfNode(node: { offset: number; length: number }): Span {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isTooDeep(text: string): boolean {
+  const scanner = createScanner(text, true);
+  const closers: string[] = [];
+  for (scanner.scan(); scanner.getTokenOffset() < text.length && closers.length <= MAX_DEPTH; scanner.scan()) {
+    const token = text[scanner.getTokenOffset()];
+    if (token === '[' || token === '{') closers.push(token === '[' ? ']' : '}');
+    else if (token === closers.at(-1)) closers.pop();
+  }
+  return closers.length > MAX_DEPTH;
 }
 
 function syntaxError(file: TextFile, error: ParseError): FileError {

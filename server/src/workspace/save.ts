@@ -1,5 +1,14 @@
-import { accessSync, constants, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from './paths';
+import {
+  accessSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, foldersUpFrom, isWithin, normalizePath } from './paths';
 
 export interface FileUpdate {
   path: string;
@@ -28,6 +37,18 @@ export function saveAll(updates: FileUpdate[]): void {
   } catch (error) {
     for (const step of undo.reverse()) step();
     throw error;
+  }
+}
+
+/** Whether writing to a path, which need not exist yet, stays inside a folder once links are followed. */
+export function liesInside(folder: string, path: string): boolean {
+  const real = (one: string): string => normalizePath(realpathSync(one));
+  try {
+    const existing = [...foldersUpFrom(path)].find((one) => lstatSync(one, { throwIfNoEntry: false }))!;
+    return isWithin(folder, path) && isWithin(real(folder), real(existing));
+  } catch {
+    // A broken link leads who knows where.
+    return false;
   }
 }
 

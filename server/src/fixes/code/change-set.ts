@@ -1,7 +1,8 @@
 import { diffLines } from 'diff';
 import type { FileFacts } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
-import { basename } from '../../workspace/paths';
+import { basename, relative } from '../../workspace/paths';
+import { liesInside } from '../../workspace/save';
 import { TextFile } from '../../workspace/text';
 import { Refusal, type FileEdit, type FixPlan, type NewFile, type TextChange } from '../fix';
 import { FileEditor } from './file-editor';
@@ -54,7 +55,18 @@ export class ChangeSet {
       if (file) edits.push({ file, changes: changedLines(file.text, text) });
       else newFiles.push({ path, text });
     }
-    return { edits: edits.filter((edit) => edit.changes.length), newFiles };
+    const changed = edits.filter((edit) => edit.changes.length);
+    for (const { path } of [...changed.map(({ file }) => file), ...newFiles]) this.checkIsInside(path);
+    return { edits: changed, newFiles };
+  }
+
+  /** A firebase.json can lie above the root, and can point anywhere. */
+  private checkIsInside(path: string): void {
+    const { root } = this.layout;
+    if (liesInside(root, path)) return;
+    throw new Refusal(
+      `The fix would write ${relative(root, path)}, which lies outside this folder or links out of it. Work from a folder that holds both.`,
+    );
   }
 }
 

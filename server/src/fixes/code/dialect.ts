@@ -5,7 +5,8 @@ import type { Path, Trace } from '../../model/trace/traces';
 import type { Packages } from '../../workspace/packages';
 import type { Span } from '../../workspace/text';
 import { Refusal } from '../fix';
-import { where, type FileEditor } from './file-editor';
+import { where } from '../places';
+import type { FileEditor } from './file-editor';
 import { joinedChain } from './style';
 import { isRepeatable, operandText } from './syntax';
 

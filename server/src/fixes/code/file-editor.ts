@@ -1,25 +1,17 @@
 import * as ts from 'typescript';
 import { scriptOf } from '../../facts/embedded';
-import { factsOf } from '../../facts/file-facts';
 import { contains, isModuleBody } from '../../facts/navigate';
-import { parseSource } from '../../facts/parse';
-import type { FileFacts, Term, Variable } from '../../facts/terms';
-import type { Site } from '../../model/trace/traces';
+import type { FileFacts, Variable } from '../../facts/terms';
 import { basename } from '../../workspace/paths';
-import { TextFile, type Span } from '../../workspace/text';
-import { applyChanges, Refusal, type FileEdit, type TextChange } from '../fix';
+import type { Span, TextFile } from '../../workspace/text';
+import { Refusal, type FileEdit, type TextChange } from '../fix';
+import { where } from '../places';
+import { bindingsLeftUnused, bindingsOf, type Binding, isHiddenAt, variablesByName } from './bindings';
 import { importChanges, type NewImport } from './import-changes';
 import { indentChanges, type Move } from './indent-changes';
 import { styleOf, type Style } from './style';
-import { capitalized, freeName, mentionCount, mentions, nodeAt, spanOf } from './syntax';
-
-/** A name that a file has from a module. `name` is undefined for the whole module. */
-export interface Binding {
-  variable: Variable;
-  module: string;
-  name: string | undefined;
-  span: Span;
-}
+import { capitalized, freeName, mentions, nodeAt, spanOf, treeOf } from './syntax';
+import { syntaxErrorAfter } from './syntax-check';
 
 const INLINE_MODULE = /<script\b(?![^>]*\bsrc\s*=)[^>]*\btype\s*=\s*["']?module/gi;
 
@@ -32,7 +24,6 @@ export class FileEditor {
   private readonly added: NewImport[] = [];
   private readonly moves: Move[] = [];
   private readonly claimed = new Set<string>();
-  private parsed: ts.SourceFile | undefined;
 
   constructor(facts: FileFacts) {
     this.facts = facts;
@@ -45,7 +36,7 @@ export class FileEditor {
   }
 
   get source(): ts.SourceFile {
-    return (this.parsed ??= parseSource(this.file, { setParents: true }));
+    return treeOf(this.file);
   }
 
   replace(span: Span, text: string): void {
@@ -82,12 +73,7 @@ export class FileEditor {
       !!scope &&
       contains({ start: scope.pos, end: scope.end }, at) &&
       (isModuleBody(variable.owner) || definition.end <= at.start);
-    const hides = (other: Variable): boolean =>
-      other !== variable &&
-      other.name === variable.name &&
-      contains(other.owner, at) &&
-      contains(variable.owner, other.owner);
-    return isInReach && contains(variable.owner, at) && !this.facts.variables.some(hides);
+    return isInReach && contains(variable.owner, at) && !isHiddenAt(this.facts, variable, at);
   }
 
   isImport(variable: Variable): boolean {
@@ -114,8 +100,7 @@ export class FileEditor {
     if (this.style.modules === 'script')
       throw new Refusal(`${where(this.facts, at)} is in a classic script, which cannot import what the fix needs.`);
     const beside = name === 'default' ? undefined : bindings.find((binding) => binding.name !== 'default')?.span;
-    const isTaken = (local: string): boolean =>
-      this.facts.globals.has(local) || this.facts.variables.some((variable) => variable.name === local);
+    const isTaken = (local: string): boolean => this.facts.globals.has(local) || variablesByName(this.facts).has(local);
     const local = freeName([preferredLocal, `firestore${capitalized(preferredLocal)}`], isTaken);
     if (!this.added.some((one) => one.local === local && one.beside?.start === beside?.start))
       this.added.push({ module, name, local, beside });
@@ -123,14 +108,9 @@ export class FileEditor {
   }
 
   finish(): FileEdit {
-    const edited = this.edited(this.changes).text;
-    // Once is the import itself. A type, or a name in markup, is a use that the facts do not list.
-    const uses = (text: string, name: string): number => mentionCount(codeOnly(text), name) - 1;
-    const unused = bindingsOf(this.facts).filter(
-      ({ variable: { name, exportedAs }, name: imported }) =>
-        imported && !exportedAs && uses(this.file.text, name) > 0 && uses(edited, name) < 1,
-    );
-    const added = this.added.filter(({ local }) => mentions(edited, local));
+    const own = sorted(this.changes);
+    const unused = bindingsLeftUnused(this.facts, own);
+    const added = this.added.filter(({ local }) => own.some(({ text }) => mentions(text, local)));
     const changes = sorted([
       ...this.changes,
       ...indentChanges(this.moves, this.changes, this.source),
@@ -142,9 +122,8 @@ export class FileEditor {
         unused.map(({ span }) => span),
       ),
     ]);
-    const { syntaxError } = factsOf(this.edited(changes));
-    if (syntaxError)
-      throw new Refusal(`The fix would leave a syntax error in ${basename(this.file.path)}: ${syntaxError.message}`);
+    const error = syntaxErrorAfter(this.file, changes);
+    if (error) throw new Refusal(`The fix would leave a syntax error in ${basename(this.file.path)}: ${error}`);
     return { file: this.file, changes };
   }
 
@@ -163,48 +142,6 @@ export class FileEditor {
     );
     return statement?.getStart() === offset && 'statements' in statement.parent;
   }
-
-  private edited(changes: TextChange[]): TextFile {
-    return new TextFile(this.file.path, applyChanges(this.file.text, sorted(changes)));
-  }
-}
-
-/** `file.ts:12`, for a reason that points to a place. */
-export function where({ file }: FileFacts, span: Span): string {
-  return `${file.path.split('/').at(-1)}:${file.position(span.start).line}`;
-}
-
-export function at({ facts, call }: Site): string {
-  return where(facts, call.nameSpan);
-}
-
-function bindingsOf({ variables }: FileFacts): Binding[] {
-  const moduleOf = (term: Term | undefined): string | undefined =>
-    term?.kind === 'module'
-      ? term.specifier
-      : term?.kind === 'name' && term.variable?.name === ''
-        ? moduleOf(term.variable.definitions[0]?.value)
-        : undefined;
-  return variables.flatMap((variable) => {
-    const [definition, reassigned] = variable.definitions;
-    const value = definition?.value;
-    const module = moduleOf(value?.kind === 'member' ? value.object : value);
-    return value && module !== undefined && !reassigned
-      ? [
-          {
-            variable,
-            module,
-            name: value.kind === 'member' ? value.name : undefined,
-            span: { start: value.start, end: value.end },
-          },
-        ]
-      : [];
-  });
-}
-
-/** Drops comment lines, members and module specifiers, so that a name in one does not keep its import alive. */
-function codeOnly(text: string): string {
-  return text.replace(/^\s*\/\/.*$|(?<!\.\.)\.[\w$]+|\bfrom\s*(['"])[^'"\n]*\1/gm, '');
 }
 
 /** Changes that touch at one point are joined, since editors differ on their order. */

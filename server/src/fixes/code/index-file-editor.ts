@@ -27,6 +27,8 @@ export class IndexFileEditor {
   /** `near` is a source file, which chooses among several Firebase projects in one workspace. */
   constructor(changes: ChangeSet, near: string, database = DEFAULT_DATABASE) {
     const config = firebaseConfigFor(changes.layout, near);
+    // A broken firebase.json may point to half a name, so opening it refuses.
+    if (changes.layout.files.read(config)) changes.json(config);
     const [known] = databasesFor(changes.layout.firebase, near, database);
     const name = database === DEFAULT_DATABASE ? 'firestore' : `firestore.${database.replace(/[^\w-]/g, '-')}`;
     const path = known?.indexFile ?? join(dirname(config), `${name}.indexes.json`);

@@ -3,6 +3,7 @@ import { parseJson, spanOfNode } from '../../workspace/json';
 import { basename } from '../../workspace/paths';
 import { TextFile, type Span } from '../../workspace/text';
 import { applyChanges, Refusal, type TextChange } from '../fix';
+import { placeName } from '../places';
 import { indentAt } from './style';
 
 const SHORT_OBJECT = 80;
@@ -15,8 +16,7 @@ export class JsonEditor {
 
   constructor(file: TextFile) {
     const { tree, error } = parseJson(file);
-    if (error)
-      throw new Refusal(`${basename(file.path)}:${error.place.start.line} is not valid JSON. Mend that first.`);
+    if (error) throw new Refusal(`${placeName(error.place)} is not valid JSON. Mend that first.`);
     if (tree && tree.type !== 'object') throw new Refusal(`${basename(file.path)} does not hold a JSON object.`);
     this.newline = file.text.includes('\r\n') ? '\r\n' : '\n';
     this.indent = /^([ \t]+)"/m.exec(file.text)?.[1] ?? '  ';

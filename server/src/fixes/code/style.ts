@@ -1,5 +1,6 @@
 import { isTypeScript } from '../../facts/parse';
 import type { FileFacts } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 
 /** How a file's author writes. */
@@ -13,20 +14,20 @@ export interface Style {
   modules: 'esm' | 'commonjs' | 'script';
 }
 
-export function styleOf({ file, body, modules, exports }: FileFacts): Style {
+export const styleOf = memoized(({ file, body, modules, exports }: FileFacts): Style => {
   const { text } = file;
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const statements = body.steps.filter((step) => step.form === 'declaration' || step.form === 'expression');
-  const isEsm = /^\s*(import[\s{*'"]|export\s)/m.test(text);
+  const isEsm = /^[ \t]*(import[\s{*'"]|export\s)/m.test(text);
   return {
     quote: count(/(?:[(,]|from)\s*"/g) > count(/(?:[(,]|from)\s*'/g) ? '"' : "'",
-    semicolon: statements.some((step) => text[step.end - 1] === ';') || /;\s*$/m.test(text) ? ';' : '',
+    semicolon: statements.some((step) => text[step.end - 1] === ';') || /;[ \t]*$/m.test(text) ? ';' : '',
     indent: indentStepOf(text),
     newline: /\r\n/.test(text) ? '\r\n' : '\n',
     isTyped: isTypeScript(file),
     modules: isEsm ? 'esm' : modules.length || exports.size ? 'commonjs' : 'script',
   };
-}
+});
 
 /** What the line after an opening bracket most often adds to the indentation. */
 function indentStepOf(text: string): string {

@@ -1,9 +1,14 @@
 import * as ts from 'typescript';
 import { childrenOf, outerSpan } from '../../facts/navigate';
+import { parseSource } from '../../facts/parse';
 import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
 import { DATABASE_MAKERS } from '../../model/sdk';
+import { memoized } from '../../workspace/memo';
 import type { Span, TextFile } from '../../workspace/text';
 import type { TextChange } from '../fix';
+
+/** Kept, since the fixes of all the findings in a file need it. */
+export const treeOf = memoized((file: TextFile) => parseSource(file, { setParents: true }));
 
 /** The outermost node that starts at an offset and lies within the span. */
 export function nodeAt(source: ts.SourceFile, { start, end }: Span): ts.Node {
@@ -39,6 +44,10 @@ export function operandText(file: TextFile, term: Term): string {
   const isPrimary =
     ['name', 'this', 'member', 'call', 'literal'].includes(term.kind) && text.replace(/!$/, '') === file.slice(term);
   return isPrimary || text === `(${file.slice(term)})` ? text : `(${text})`;
+}
+
+export function isSpread(term: Term): boolean {
+  return term.kind === 'operation' && term.operator === '...';
 }
 
 /** Takes an entry, and one comma, out of an object literal. Comments stay. */

@@ -1,8 +1,9 @@
 import { contains, outerSpan } from '../../facts/navigate';
 import type { ReadTrace, WriteTrace } from '../../model/trace/traces';
+import { at } from '../places';
 import { partsOfCall } from './call-parts';
 import type { Dialect } from './dialect';
-import { at, type FileEditor } from './file-editor';
+import type { FileEditor } from './file-editor';
 import { indentAt, joinedChain } from './style';
 import { commentsIn, operandText } from './syntax';
 import { Refusal } from '../fix';

@@ -3,10 +3,10 @@ import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
 import { collectionId, hasKnownCollections, pathText } from '../../model/trace/paths';
 import type { Path, Segment } from '../../model/trace/traces';
-import { at } from '../code/file-editor';
 import { inComment } from '../code/style';
 import { capitalized } from '../code/syntax';
 import { Refusal } from '../fix';
+import { at } from '../places';
 
 /** The documents below a parent that its increments go to instead. */
 export type Part = 'shard' | 'event';
@@ -28,11 +28,12 @@ export interface Counter {
 /** The field of a part that holds its share of the count. */
 export const PART_FIELD = 'count';
 
-export function counterOf({ path, flows }: Write, part: Part, model: Model): Counter {
+export function counterOf(write: Write, part: Part, model: Model): Counter {
+  const { path, flows } = write;
   if (!hasKnownCollections(path))
     throw new Refusal("The document's collection is not known, so its other writers and readers cannot be found.");
   const { fields } = flows[0]!.linked.trace.payload;
-  const field = fields.find((one) => one.transform === 'increment')?.path;
+  const field = incrementedField(write);
   if (!field) {
     throw new Refusal(
       fields.some((one) => one.rewrites?.kind === 'number')
@@ -53,6 +54,10 @@ export function counterOf({ path, flows }: Write, part: Part, model: Model): Cou
   const counter = { path, field, label: `"${field.join('.')}"`, name, part, collection, partPath };
   checkNameIsFree(counter, model);
   return counter;
+}
+
+export function incrementedField({ flows }: Write): string[] | undefined {
+  return flows[0]!.linked.trace.payload.fields.find((one) => one.transform === 'increment')?.path;
 }
 
 /** Whether a field path may be the counter, or a map that holds it. */

@@ -2,8 +2,9 @@ import { contains, isLiteral, isModuleBody, receiverOf, someWithin } from '../..
 import type { Definition, FileFacts, Term } from '../../facts/terms';
 import type { Use } from '../../model/document-uses';
 import type { ReadTrace } from '../../model/trace/traces';
-import { where } from '../code/file-editor';
+import { isHiddenAt } from '../code/bindings';
 import { isRepeatable } from '../code/syntax';
+import { where } from '../places';
 import type { Counter } from './counter';
 
 /** A place that takes the counter straight out of a document it has just read. */
@@ -86,7 +87,7 @@ function documentOf(
 }
 
 /** A name means the same at another place if nothing reassigns it, its block reaches there, and nothing hides it. */
-function isSameAt(term: Term, place: Term, { variables }: FileFacts): boolean {
+function isSameAt(term: Term, place: Term, facts: FileFacts): boolean {
   const variable = term.kind === 'name' ? term.variable : undefined;
   if (!variable) return term.kind !== 'this' || term.owner === place.owner || place.owner.isArrow;
   const [definition, reassigned] = variable.definitions;
@@ -95,12 +96,10 @@ function isSameAt(term: Term, place: Term, { variables }: FileFacts): boolean {
     for (let one = inner.enclosure; one; one = one.outer) around.add(one);
     if (isModuleBody(inner.owner)) break;
   }
-  const isHidden = variables.some(
-    (other) =>
-      other !== variable &&
-      other.name === variable.name &&
-      contains(other.owner, place) &&
-      contains(variable.owner, other.owner),
+  return (
+    !reassigned &&
+    contains(variable.owner, place) &&
+    around.has(definition?.enclosure) &&
+    !isHiddenAt(facts, variable, place)
   );
-  return !reassigned && contains(variable.owner, place) && around.has(definition?.enclosure) && !isHidden;
 }

@@ -8,9 +8,9 @@ import { collectionsKey, mayOverlap, pathKey } from '../../model/trace/paths';
 import { siteKey, sitesFrom, type Payload, type Site, type WriteTrace } from '../../model/trace/traces';
 import type { Span } from '../../workspace/text';
 import { partsOfCall } from '../code/call-parts';
-import { at } from '../code/file-editor';
 import { isRepeatable, isResultUsed } from '../code/syntax';
 import { Refusal } from '../fix';
+import { at } from '../places';
 import { isCounter, mayHold, type Counter } from './counter';
 
 /** A call that increments the counter. */

@@ -1,3 +1,4 @@
+import { append } from '../../facts/builder';
 import { contains, isLiteral } from '../../facts/navigate';
 import type { FileFacts, Term } from '../../facts/terms';
 import { usesOf, type Use } from '../../model/document-uses';
@@ -6,9 +7,10 @@ import type { Model } from '../../model/model';
 import { onwardFrom } from '../../model/onward';
 import { collectionsKey, hasKnownCollections } from '../../model/trace/paths';
 import type { ReadTrace } from '../../model/trace/traces';
-import { at, where } from '../code/file-editor';
+import { memoized } from '../../workspace/memo';
 import { hasMarkup } from '../code/syntax';
 import { Refusal } from '../fix';
+import { at, where } from '../places';
 import { isCounter, mayHold, type Counter } from './counter';
 import { directReader, type Reader } from './direct-reader';
 
@@ -118,7 +120,7 @@ function whyParentOnly(
   { facts, term, steps }: Use,
   trace: ReadTrace,
   counter: Counter,
-  { reads }: Model,
+  model: Model,
 ): string | undefined {
   const { site, mode, query, path, transaction, sdk } = trace;
   if (mode !== 'get' || sdk?.wrapsReferences) return `${at(site)} listens to the document`;
@@ -127,11 +129,17 @@ function whyParentOnly(
   if (path.hasConverter || /FromCache$/.test(site.call.name ?? ''))
     return `${at(site)} reads it through a converter or from the cache`;
   if (transaction) return `${at(site)} reads it in a transaction`;
-  const isGeneric = reads.some(
-    (other) => other.site.call === site.call && collectionsKey(other.path) !== collectionsKey(counter.path),
-  );
+  const isGeneric = readsByCall(model)
+    .get(site.call)!
+    .some((other) => collectionsKey(other.path) !== collectionsKey(counter.path));
   return isGeneric ? `${at(site)} reads it along with other collections` : undefined;
 }
+
+const readsByCall = memoized(({ reads }: Model) => {
+  const byCall = new Map<Term, ReadTrace[]>();
+  for (const read of reads) append(byCall, read.site.call, read);
+  return byCall;
+});
 
 function needsParent({ kind, term, steps: [first] }: Use, readers: Reader[]): boolean {
   const throwsIfMissing =

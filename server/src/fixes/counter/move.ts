@@ -4,9 +4,8 @@ import type { Model } from '../../model/model';
 import { counted, isOver, rateText } from '../../model/rates/factors';
 import { allowsOn } from '../../model/security';
 import { mayOverlap } from '../../model/trace/paths';
-import { basename } from '../../workspace/paths';
-import { at } from '../code/file-editor';
 import { Refusal } from '../fix';
+import { at, where } from '../places';
 import { wholeRulesFor } from '../security';
 import { counterOf, type Counter, type Part } from './counter';
 import { findIncrements, type Increment } from './find-increments';
@@ -65,17 +64,15 @@ function checkPartsAreNoWider({ path, partPath, collection, label }: Counter, { 
     const widerThan = (onParent: Access, onParts: Access[]): Allow | undefined => {
       const implies = (one: Allow, allow: Allow): boolean =>
         one.condition === 'true' || (one.condition === allow.condition && !allow.readsStored && !allow.readsIncoming);
+      const granted = allowsOn(rules, path, onParent);
       return onParts
         .flatMap((access) => allowsOn(rules, partPath, access))
-        .find(
-          (allow) =>
-            !allow.pattern.includes(collection) && !allowsOn(rules, path, onParent).some((one) => implies(one, allow)),
-        );
+        .find((allow) => !allow.pattern.includes(collection) && !granted.some((one) => implies(one, allow)));
     };
     const wider = widerThan('update', ['create', 'update', 'delete']) ?? widerThan('get', ['get', 'list']);
     if (wider) {
       throw new Refusal(
-        `The rule at ${basename(rules.file.path)}:${rules.file.position(wider.span.start).line} would cover ${collection} too, and may open ${label} to clients who cannot reach it now. Narrow it first.`,
+        `The rule at ${where(rules, wider.span)} would cover ${collection} too, and may open ${label} to clients who cannot reach it now. Narrow it first.`,
       );
     }
   }

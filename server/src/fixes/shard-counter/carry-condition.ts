@@ -10,6 +10,8 @@ import type { Counter } from '../counter/counter';
 
 const CALL = /(?<![.\w])(\w+)\s*\(([^()]*)\)/g;
 const MAX_INLINING_DEPTH = 8;
+/** Functions that call one another several times would multiply a condition without end. */
+const MAX_CONDITION_LENGTH = 4000;
 
 /** A condition on the parent, as one on its shards that holds for the same requests. Undefined if there is none. */
 export function carriedCondition(allow: Allow, functions: RuleFunction[], { field }: Counter): string | undefined {
@@ -19,7 +21,8 @@ export function carriedCondition(allow: Allow, functions: RuleFunction[], { fiel
   if (!parent || mentions(allow.code, field.at(-1)!)) return undefined;
 
   let condition = allow.condition;
-  for (let depth = 0; depth < MAX_INLINING_DEPTH; depth++) condition = inlined(condition, functions);
+  for (let depth = 0; depth < MAX_INLINING_DEPTH && condition.length < MAX_CONDITION_LENGTH; depth++)
+    condition = inlined(condition, functions);
   const carried = outsideStrings(condition, (code) =>
     code.replace(/(?<![.\w])resource(?=\s*\.\s*(data|id)\b)/g, () => `get(${parent})`),
   );

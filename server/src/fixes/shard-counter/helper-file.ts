@@ -3,12 +3,13 @@ import type { Trace } from '../../model/trace/traces';
 import { dirname, join, relative } from '../../workspace/paths';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
-import { at, type FileEditor } from '../code/file-editor';
+import type { FileEditor } from '../code/file-editor';
 import { extensionLike, specifierOf } from '../code/local-module';
 import { restyled } from '../code/style';
 import { freeName, mentions } from '../code/syntax';
 import { longName, type Counter } from '../counter/counter';
 import { Refusal } from '../fix';
+import { at } from '../places';
 import { helperText, type HelperOptions } from './helper-template';
 
 /** A place that uses a helper. */

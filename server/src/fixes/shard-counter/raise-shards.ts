@@ -10,10 +10,9 @@ import { collectionId, mayOverlap } from '../../model/trace/paths';
 import type { Path, ReadTrace, Segment } from '../../model/trace/traces';
 import { basename } from '../../workspace/paths';
 import type { ChangeSet } from '../code/change-set';
-import { at, where } from '../code/file-editor';
-import { mentions } from '../code/syntax';
 import { Refusal, type Advice } from '../fix';
-import { wholeRulesFor } from '../security';
+import { at, where } from '../places';
+import { wholeRulesFor, looksAtId } from '../security';
 
 type Written = NonNullable<Segment['shardsWritten']>;
 
@@ -104,10 +103,7 @@ function checkCanSpread({ op, path, site, flows }: Write, uses: Name[], { reads,
   if (reader) throw new Refusal(`${at(reader.site)} reads only some shards, and would miss the added ones.`);
 
   for (const rules of wholeRulesFor(layout, path)) {
-    const onId = allowsOn(rules, path, 'create').some(({ pattern, code }) =>
-      mentions(code, /\w+/.exec(pattern.at(-1)!)![0]),
-    );
-    if (onId)
+    if (allowsOn(rules, path, 'create').some(looksAtId))
       throw new Refusal(`A rule in ${basename(rules.file.path)} looks at the shard's ID, and may deny the added ones.`);
   }
 }

@@ -7,6 +7,7 @@ import { indentAt } from '../code/style';
 import { freeName, mentions } from '../code/syntax';
 import type { Counter } from '../counter/counter';
 import { Refusal, type DeployStep, type TextChange } from '../fix';
+import { where } from '../places';
 import { wholeRulesFor } from '../security';
 import { carriedCondition, parentPath } from './carry-condition';
 
@@ -70,11 +71,7 @@ function grantsIn(rules: SecurityRules, counter: Counter, needs: ClientNeeds): G
         const condition = allow.pattern.at(-1)?.endsWith('=**}')
           ? undefined
           : carriedCondition(allow, rules.functions, counter);
-        return [
-          allow,
-          condition ??
-            refuse(`The rule at ${name}:${rules.file.position(allow.span.start).line} has no exact equal on a shard.`),
-        ];
+        return [allow, condition ?? refuse(`The rule at ${where(rules, allow.span)} has no exact equal on a shard.`)];
       });
   }
 

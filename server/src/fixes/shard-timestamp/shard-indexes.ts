@@ -3,9 +3,9 @@ import { isSameField } from '../../model/indexes/collections';
 import { indexFor, scopeOf, serves } from '../../model/indexes/queries';
 import type { Clause, Query } from '../../model/trace/describe-query';
 import type { Indexed } from '../../rules/finding';
-import { at } from '../code/file-editor';
 import { writtenMode, type CompositeIndex } from '../code/index-file-editor';
 import { Refusal } from '../fix';
+import { at } from '../places';
 import { SHARD } from './shard-field';
 import type { ShardedQuery } from './shard-queries';
 

@@ -8,10 +8,10 @@ import type { Site } from '../../model/trace/traces';
 import type { Indexed } from '../../rules/finding';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
-import { at } from '../code/file-editor';
 import { quoted } from '../code/style';
 import { Refusal } from '../fix';
 import { knownQueriesOn, namesOf } from '../index-change';
+import { at } from '../places';
 import { MAX_ALTERNATIVES, SHARD } from './shard-field';
 
 /** A query, and the clause that the shard filter goes beside, so that it applies exactly when that clause does. */

@@ -1,5 +1,5 @@
 import { groupedBy } from '../../facts/builder';
-import { type Collection } from '../../model/indexes/collections';
+import type { Collection } from '../../model/indexes/collections';
 import type { Model } from '../../model/model';
 import { allowsOn } from '../../model/security';
 import { collectionId } from '../../model/trace/paths';
@@ -8,9 +8,8 @@ import { DEFAULT_DATABASE } from '../../workspace/firebase-project';
 import { addField } from '../code/add-field';
 import { partsOfCall } from '../code/call-parts';
 import type { ChangeSet } from '../code/change-set';
-import { at } from '../code/file-editor';
 import { Refusal } from '../fix';
-import { placeText } from '../index-change';
+import { at, placeName, where } from '../places';
 import { wholeRulesFor } from '../security';
 import { ownShardCount, randomShard, SHARD } from './shard-field';
 
@@ -83,7 +82,7 @@ function shardCountAmong(traces: WriteTrace[], { id, queries, composites, overri
   const entry =
     composites.find(({ fields }) => fields.some(({ path }) => path[0] === SHARD)) ??
     overrides.find(({ path }) => path[0] === SHARD);
-  if (entry) throw clash(placeText(entry.place));
+  if (entry) throw clash(placeName(entry.place));
   return undefined;
 }
 
@@ -94,9 +93,8 @@ function checkTakesField(trace: WriteTrace, own: Set<WriteTrace>, { writeTraces 
   if (writeTraces.some(isOther))
     throw new Refusal(`${at(site)} writes for other callers too. Give this collection a write of its own first.`);
   const [data, options] = partsOfCall(trace).args;
-  const isSpread = site.call.args.some((arg) => arg.kind === 'operation' && arg.operator === '...');
   const listsFields = !!options && (options.kind !== 'object' || options.entries.some(({ name }) => name !== 'merge'));
-  if (!data || isSpread || listsFields)
+  if (!data || listsFields)
     throw new Refusal(`${at(site)} may write only the fields that its options list, which would leave out the shard.`);
 }
 
@@ -114,7 +112,7 @@ function checkRules({ path, op, site }: WriteTrace, { layout }: Model): void {
       .find(({ code }) => !new RegExp(`['"]${SHARD}['"]`).test(code));
     if (strict) {
       throw new Refusal(
-        `The rule at ${placeText(rules.file.place(strict.span))} lists the fields that ${at(site)} may write, and would reject "${SHARD}". Allow it there first.`,
+        `The rule at ${where(rules, strict.span)} lists the fields that ${at(site)} may write, and would reject "${SHARD}". Allow it there first.`,
       );
     }
   }

@@ -104,7 +104,7 @@ function forLostUpdate(traces: WriteTrace[], changes: ChangeSet): Advice {
 function checkAmounts(sums: Sum[], editor: FileEditor): void {
   const doubtful = sums
     .flatMap((sum) => (sum.transform === 'increment' ? sum.amounts : []))
-    .find(({ sign, term, isConstant }) => sign > 0 && !isConstant && !isNumber(editor, term));
+    .find(({ sign, term, isConstant }) => sign > 0 && !isConstant && !isNumber(editor.file, term));
   if (doubtful) {
     throw new Refusal(
       `"${editor.file.slice(outerSpan(doubtful.term))}" may not be a number: + would join text, where increment() fails. Give it the type number, or wrap it in Number().`,

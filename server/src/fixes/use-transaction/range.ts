@@ -3,9 +3,10 @@ import { areExclusive, contains, enclosuresOf, receiverOf, someWithin, stepsWith
 import type { Call, FunctionTerm, Step, Term, Variable } from '../../facts/terms';
 import type { ReadTrace, WriteTrace } from '../../model/trace/traces';
 import type { Span } from '../../workspace/text';
-import { where, type FileEditor } from '../code/file-editor';
+import type { FileEditor } from '../code/file-editor';
 import { hasMarkup, mentions, spanOf, statementAt } from '../code/syntax';
 import { Refusal } from '../fix';
+import { where } from '../places';
 
 /** Calls that change nothing outside the values they are made on, and so can run again on a retry. */
 const HARMLESS_CALLS = new Set(

@@ -5,9 +5,10 @@ import { mayOverlap } from '../../model/trace/paths';
 import { sitesFrom, type ReadTrace, type Trace, type WriteTrace } from '../../model/trace/traces';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
-import { at, where, type FileEditor } from '../code/file-editor';
+import type { FileEditor } from '../code/file-editor';
 import { dropWaiting, sendThrough } from '../code/through-writer';
 import { Refusal, type Advice } from '../fix';
+import { at, where } from '../places';
 import { mayPrecede } from './range';
 
 /** Sends a read or a write in a transaction's callback through that transaction. */
@@ -60,14 +61,14 @@ function callIn(callback: FunctionTerm, trace: Trace): Call | undefined {
 function runsInStep(fn: FunctionTerm, callback: FunctionTerm): boolean {
   if (fn === callback) return true;
   const then = fn.parent?.kind === 'call' && fn.parent.name === 'then' ? fn.parent : undefined;
-  return !!then && then.args[0] === fn && isWaitedFor(then) && runsInStep(fn.owner, callback);
+  return !!then && then.args[0] === fn && isAwaitedOrReturned(then) && runsInStep(fn.owner, callback);
 }
 
-function isWaitedFor(call: Call): boolean {
+function isAwaitedOrReturned(call: Call): boolean {
   const { parent } = call;
   if (call.awaited || (parent?.kind === 'step' && parent.form === 'return')) return true;
   const user = parent?.kind === 'member' || parent?.kind === 'list' ? parent.parent : undefined;
-  return user?.kind === 'call' && ['then', 'all'].includes(user.name ?? '') && isWaitedFor(user);
+  return user?.kind === 'call' && ['then', 'all'].includes(user.name ?? '') && isAwaitedOrReturned(user);
 }
 
 function checkRead({ site, query, transaction }: ReadTrace, others: Trace[]): void {
@@ -81,7 +82,7 @@ function checkRead({ site, query, transaction }: ReadTrace, others: Trace[]): vo
     throw new Refusal(
       'In the transaction, this query would lock every result. Give it a limit, or run it before the transaction.',
     );
-  if (!isWaitedFor(call))
+  if (!isAwaitedOrReturned(call))
     throw new Refusal('The callback does not wait for this read, so the transaction may be over by then.');
   const write = others.find((one) => one.kind === 'write' && mayPrecede(one.transaction!.calls[0]!.call, call));
   if (write)
