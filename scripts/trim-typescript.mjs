@@ -46,6 +46,11 @@ function asModule(path) {
   const droppable = (name, value) => `var ${name} = /* @__PURE__ */ (() => (${value}))();`;
   const code = statements.flatMap((statement) => {
     const text = textOf(statement);
+    // The table of messages becomes one variable for each, since the parser uses few of them.
+    if (text.startsWith('var Diagnostics =')) {
+      const messages = statement.declarationList.declarations[0].initializer.properties;
+      return messages.map(({ name, initializer }) => droppable(`Diagnostics.${name.text}`, textOf(initializer)));
+    }
     const [, namespace] = NAMESPACE_END.exec(text.slice(-100)) ?? [];
     if (namespace) return droppable(namespace, `${text.slice(0, -1)}, ${namespace}`);
     if (!ts.isVariableStatement(statement)) return SET_UP.test(text) ? [] : text;
@@ -53,5 +58,6 @@ function asModule(path) {
       initializer ? droppable(textOf(name), textOf(initializer)) : `var ${textOf(name)};`,
     );
   });
-  return `${code.join('\n')}\nexport { ${exports} };`;
+  const exported = exports.filter((one) => one !== 'Diagnostics as Diagnostics');
+  return `${code.join('\n').replace(/(?<![\w.])Diagnostics\./g, 'Diagnostics_')}\nexport { ${exported} };`;
 }

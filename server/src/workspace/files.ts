@@ -16,6 +16,12 @@ export class Files {
     return file;
   }
 
+  /** For a file that is usually not there: a failed read costs ten times a look. */
+  readIfThere(path: string): TextFile | undefined {
+    if (!this.wasRead(path) && !existsSync(path)) this.saved.set(path, undefined);
+    return this.read(path);
+  }
+
   exists(path: string): boolean {
     return this.unsaved.has(path) || existsSync(path);
   }

@@ -6,8 +6,9 @@ import { findFirebaseProject, type Database, type FirebaseProject } from './fire
 import type { FileError } from './json';
 import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
 import { MEASURED_FILE, type Measurements } from './measured-file';
+import { cached } from './memo';
 import { Packages } from './packages';
-import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
+import { basename, childOf, dirname, foldersUpFrom, isWithin } from './paths';
 import { Resolver } from './resolver';
 import { StoredFiles } from './stored';
 import { TsProjects } from './ts-projects';
@@ -46,9 +47,14 @@ export class Layout {
     this.measurements.in(root);
     const projects = new TsProjects(files);
     const outputFolders = projects.outputFolders(listing.files);
-    const isKept = (path: string): boolean =>
-      !outputFolders.some((folder) => isWithin(folder, path)) &&
-      !isIgnored(this.settingsIn(dirname(path)).excluded, path);
+    const isOutput = new Map<string, boolean>();
+    const isKept = (path: string): boolean => {
+      const folder = dirname(path);
+      return (
+        !cached(isOutput, folder, () => outputFolders.some((output) => isWithin(output, folder))) &&
+        !isIgnored(this.settingsIn(folder).excluded, path)
+      );
+    };
     const listed = listing.files.filter(isKept);
 
     this.firebase = findFirebaseProject(files, root, listed);
@@ -74,13 +80,11 @@ export class Layout {
   }
 
   private settingsIn(folder: string): FolderSettings {
-    let settings = this.settings.get(folder);
-    if (!settings) this.settings.set(folder, (settings = this.readSettings(folder)));
-    return settings;
+    return cached(this.settings, folder, () => this.readSettings(folder));
   }
 
   private readSettings(folder: string): FolderSettings {
-    const file = this.files.read(join(folder, CONFIG_NAME));
+    const file = this.files.readIfThere(childOf(folder, CONFIG_NAME));
     if (!file) {
       const [, parent] = foldersUpFrom(folder);
       return parent

@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
 import { isLeftOutFolder, isProjectFile, isSource, isTestFile } from './file-kinds';
-import { isWithin, join, normalizePath, relative } from './paths';
+import { childOf, isWithin, join, normalizePath, relative } from './paths';
 
 export interface Skipped {
   file: string;
@@ -43,7 +43,7 @@ export function listFiles(root: string, readText: (path: string) => string | und
     const gitignore = entries.some((entry) => entry.name === '.gitignore') && readText(join(folder, '.gitignore'));
     const lists = gitignore ? [...outerLists, ignoreList(folder, gitignore)] : outerLists;
     for (const entry of entries) {
-      const path = join(folder, entry.name);
+      const path = childOf(folder, entry.name);
       if (entry.isDirectory()) {
         if (!isLeftOutFolder(entry.name) && !isIgnored(lists, `${path}/`)) visit(path, lists);
       } else if (entry.isSymbolicLink()) {

@@ -1,9 +1,18 @@
+interface Cache<K, V> {
+  get(key: K): V | undefined;
+  has(key: K): boolean;
+  set(key: K, value: V): unknown;
+}
+
+/** What a map holds for a key, after computing it if need be. */
+export function cached<K, V>(cache: Cache<K, V>, key: K, compute: (key: K) => V): V {
+  let value = cache.get(key);
+  if (value === undefined && !cache.has(key)) cache.set(key, (value = compute(key)));
+  return value as V;
+}
+
 /** Computes once for each object, for as long as that object lives. */
 export function memoized<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();
-  return (key) => {
-    let value = cache.get(key);
-    if (value === undefined && !cache.has(key)) cache.set(key, (value = compute(key)));
-    return value as V;
-  };
+  return (key) => cached(cache, key, compute);
 }

@@ -9,6 +9,11 @@ export function normalizePath(path: string): string {
     .replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
 }
 
+/** Like `join`, for a plain name, at a fraction of the cost. */
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
+}
+
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }

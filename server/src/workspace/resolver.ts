@@ -1,4 +1,5 @@
 import * as ts from 'typescript';
+import { cached } from './memo';
 import type { Packages } from './packages';
 import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
 import type { TsProjects } from './ts-projects';
@@ -23,7 +24,9 @@ export interface ResolverInput {
 export class Resolver {
   private readonly input: ResolverInput;
   private readonly sources: Set<string>;
-  private readonly resolved = new Map<string, string | undefined>();
+  private readonly resolved = new Map<string, Map<string, string | undefined>>();
+  private readonly byPath = new Map<string, string | undefined>();
+  private readonly byProject = new Map<ts.CompilerOptions, Map<string, string | undefined>>();
 
   constructor(input: ResolverInput) {
     this.input = input;
@@ -31,27 +34,29 @@ export class Resolver {
   }
 
   resolve(specifier: string, importer: string): string | undefined {
-    const folder = dirname(importer);
-    const key = `${folder}\0${specifier}`;
-    if (!this.resolved.has(key)) this.resolved.set(key, this.search(specifier.replace(/\?.*/, ''), folder));
-    return this.resolved.get(key);
+    const known = cached(this.resolved, importer, () => new Map());
+    return cached(known, specifier, () => this.search(specifier.replace(/\?.*/, ''), dirname(importer)));
   }
 
-  /** Whether a specifier may lead to a file whose name it does not end in. */
-  isAlias(specifier: string, importer: string): boolean {
-    const { paths } = this.input.projects.optionsFor(dirname(importer));
-    return (
-      !!this.input.packages.named(specifier) || specifier === '$lib' || (paths !== undefined && specifier in paths)
-    );
+  /** Tells the specifiers of one file that may lead to a file whose name they do not end in. */
+  aliasTestFor(importer: string): (specifier: string) => boolean {
+    const { paths = {} } = this.input.projects.optionsFor(dirname(importer));
+    return (specifier) =>
+      specifier[0] !== '.' && (!!this.input.packages.named(specifier) || specifier === '$lib' || specifier in paths);
   }
 
   private search(specifier: string, folder: string): string | undefined {
     if (specifier.startsWith('.')) return this.fileAt(join(folder, specifier));
     if (specifier.startsWith('/')) return this.firstFile([...foldersUpFrom(folder)].map((top) => join(top, specifier)));
-    const { paths, baseUrl, pathsBasePath } = this.input.projects.optionsFor(folder);
-    const configured =
-      (paths ?? baseUrl) ? this.lookUp(specifier, folder, { paths, baseUrl, pathsBasePath }) : undefined;
-    return configured ?? this.inPackage(specifier) ?? this.byConvention(specifier, folder);
+    return this.byAlias(specifier, folder) ?? this.inPackage(specifier) ?? this.byConvention(specifier, folder);
+  }
+
+  private byAlias(specifier: string, folder: string): string | undefined {
+    const options = this.input.projects.optionsFor(folder);
+    const { paths, baseUrl, pathsBasePath } = options;
+    if (!paths && !baseUrl) return undefined;
+    const known = cached(this.byProject, options, () => new Map());
+    return cached(known, specifier, () => this.lookUp(specifier, '/', { paths, baseUrl, pathsBasePath }));
   }
 
   private inPackage(specifier: string): string | undefined {
@@ -82,7 +87,8 @@ export class Resolver {
   }
 
   private fileAt(path: string): string | undefined {
-    return this.sources.has(path) ? path : this.lookUp(`./${basename(path)}`, dirname(path), {});
+    if (this.sources.has(path)) return path;
+    return cached(this.byPath, path, () => this.lookUp(`./${basename(path)}`, dirname(path), {}));
   }
 
   private lookUp(specifier: string, folder: string, aliases: ts.CompilerOptions): string | undefined {

@@ -1,6 +1,7 @@
 import * as ts from 'typescript';
 import type { Files } from './files';
-import { basename, dirname, foldersUpFrom, join, normalizePath } from './paths';
+import { cached } from './memo';
+import { basename, childOf, dirname, foldersUpFrom, normalizePath } from './paths';
 
 const PROJECT_NAME = /^[tj]sconfig(\..+)?\.json$/;
 
@@ -30,7 +31,7 @@ export class TsProjects {
   optionsFor(folder: string): ts.CompilerOptions {
     let options = this.byFolder.get(folder);
     if (!options) {
-      const project = this.parse(join(folder, 'tsconfig.json')) ?? this.parse(join(folder, 'jsconfig.json'));
+      const project = this.parse(childOf(folder, 'tsconfig.json')) ?? this.parse(childOf(folder, 'jsconfig.json'));
       const [, parent] = foldersUpFrom(folder);
       options = project ? this.withAliases(project) : parent ? this.optionsFor(parent) : {};
       this.byFolder.set(folder, options);
@@ -45,19 +46,18 @@ export class TsProjects {
   }
 
   private parse(path: string): ts.ParsedCommandLine | undefined {
-    if (this.parsed.has(path)) return this.parsed.get(path);
+    return this.files.readIfThere(path) && cached(this.parsed, path, () => this.read(path));
+  }
+
+  private read(path: string): ts.ParsedCommandLine | undefined {
     const host: ts.ParseConfigFileHost = {
       useCaseSensitiveFileNames: true,
       readDirectory: () => [],
-      fileExists: (file) => this.files.read(file) !== undefined,
+      fileExists: (file) => this.files.readIfThere(file) !== undefined,
       readFile: (file) => this.files.read(file)?.text,
       getCurrentDirectory: () => dirname(path),
       onUnRecoverableConfigFileDiagnostic: () => {},
     };
-    const project = host.fileExists(path)
-      ? ts.getParsedCommandLineOfConfigFile(path, undefined, host, this.extended)
-      : undefined;
-    this.parsed.set(path, project);
-    return project;
+    return ts.getParsedCommandLineOfConfigFile(path, undefined, host, this.extended);
   }
 }

@@ -107,8 +107,11 @@ function globalValue(name: string): Value {
 }
 
 function evaluateMember(term: Member, frame: Frame): Value {
-  const object = evaluate(term.object, frame);
-  return term.key ? memberAt(object, evaluate(term.key, frame), frame) : memberOf(object, term.name!, frame, term);
+  const { name, object: source } = term;
+  if (source.kind === 'module' && name && !frame.session.mayImport(name, source.specifier, frame.module))
+    return opaque(name, { from: 'member', object: opaque('') });
+  const object = evaluate(source, frame);
+  return term.key ? memberAt(object, evaluate(term.key, frame), frame) : memberOf(object, name!, frame, term);
 }
 
 function evaluateParameter({ name, index, isRest }: Parameter, { args }: Frame): Value {

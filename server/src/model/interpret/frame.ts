@@ -1,4 +1,3 @@
-import { hasStarExport } from '../../facts/specifiers';
 import type { Call, FunctionTerm, Term, Variable } from '../../facts/terms';
 import type { TextFile } from '../../workspace/text';
 import type { Module, Modules } from '../link/modules';
@@ -49,13 +48,10 @@ export class Session {
     return module;
   }
 
-  /** Like `import`, but does not parse a file that cannot export the name. Barrels fan out to hundreds. */
-  importOffering(name: string, specifier: string, importer: Module): Module | 'package' | undefined {
+  /** False spares parsing a file: for a type, or for one of the hundreds that a barrel fans out to. */
+  mayImport(name: string, specifier: string, importer: Module): boolean {
     const path = this.modules.layout.resolver.resolve(specifier, importer.facts.file.path);
-    const file = path ? this.glimpse(path) : undefined;
-    return !path || (file && (file.text.includes(name) || hasStarExport(file)))
-      ? this.import(specifier, importer)
-      : undefined;
+    return !path || name === 'default' || this.modules.mayOffer(path, name);
   }
 
   /** Each call that is walked or described may evaluate so many functions, which bounds the work. */

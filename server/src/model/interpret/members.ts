@@ -140,7 +140,8 @@ function exportOf(module: Module, name: string, frame: Frame, seen: Set<Module>)
 
   let fromPackage: Value | undefined;
   for (const specifier of name === 'default' ? [] : module.facts.starExports) {
-    const source = frame.session.importOffering(name, specifier, module);
+    if (!frame.session.mayImport(name, specifier, module)) continue;
+    const source = frame.session.import(specifier, module);
     if (source === 'package')
       fromPackage ??= memberOf(importModule(specifier, frame.session.frameOf(module)), name, frame);
     const found = source && source !== 'package' && exportOf(source, name, frame, seen);

@@ -1,6 +1,6 @@
 import { append } from '../../facts/builder';
-import { specifiersIn } from '../../facts/specifiers';
-import { basename, dirname } from '../../workspace/paths';
+import { specifiersIn } from '../../facts/skim';
+import { dirname } from '../../workspace/paths';
 import type { Resolver } from '../../workspace/resolver';
 import type { TextFile } from '../../workspace/text';
 
@@ -28,7 +28,7 @@ export class ImportGraph {
       const known = this.specifiers.get(file.path);
       if (known?.file === file) continue;
       const list = specifiersIn(file.text);
-      changed ||= known?.list.join() !== list.join();
+      changed ||= !known || known.list.join() !== list.join();
       this.specifiers.set(file.path, { file, list });
     }
     if (changed) this.index();
@@ -50,9 +50,9 @@ export class ImportGraph {
     this.byStem = new Map();
     this.importers.clear();
     for (const [importer, { list }] of this.specifiers) {
+      const isAlias = this.resolver.aliasTestFor(importer);
       for (const specifier of list) {
-        const isAlias = !specifier.startsWith('.') && this.resolver.isAlias(specifier, importer);
-        const target = isAlias ? this.resolver.resolve(specifier, importer) : undefined;
+        const target = isAlias(specifier) ? this.resolver.resolve(specifier, importer) : undefined;
         append(this.byStem, stemOf(target ?? specifier), { importer, specifier });
       }
     }
@@ -61,5 +61,8 @@ export class ImportGraph {
 
 /** Empty for `.` and `..`. */
 function stemOf(path: string): string {
-  return basename(path).replace(/\.(\.|[cm]?[jt]sx?|vue|svelte)?$/, '');
+  return path
+    .slice(path.lastIndexOf('/', path.length - 2) + 1)
+    .replace(/\/$/, '')
+    .replace(/\.(\.|[cm]?[jt]sx?|vue|svelte)?$/, '');
 }

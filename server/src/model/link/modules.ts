@@ -2,6 +2,7 @@ import { mayHaveDirective } from '../../facts/directives';
 import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
+import { mayExport, starExportsOf } from '../../facts/skim';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import { isComponentFile, reasonToSkip } from '../../workspace/file-kinds';
 import type { Layout } from '../../workspace/layout';
@@ -100,6 +101,17 @@ export class Modules {
     if (module) this.modules.set(path, module);
     this.current.set(path, module);
     return module;
+  }
+
+  /** Whether a file, or one that it passes on with `export *`, may export a value of this name. It parses neither. */
+  mayOffer(path: string, name: string, seen = new Set<string>()): boolean {
+    const file = seen.has(path) ? undefined : this.textOf(path);
+    seen.add(path);
+    const offers = (specifier: string): boolean => {
+      const source = this.layout.resolver.resolve(specifier, path);
+      return !source || this.mayOffer(source, name, seen);
+    };
+    return !!file && (mayExport(file, name) || starExportsOf(file).some(offers));
   }
 
   textOf(path: string): TextFile | undefined {

@@ -1,9 +1,10 @@
-import { hasReExport, hasStarExport } from '../../facts/specifiers';
+import { hasReExport } from '../../facts/skim';
 import { WHOLE_EXPORT, type FileFacts, type Term } from '../../facts/terms';
 import type { TextFile } from '../../workspace/text';
 import { WRITE_METHOD_TEXT } from '../sdk';
 import type { ImportGraph } from './import-graph';
 import { Mark, Marks } from './marks';
+import { mayUse } from './may-use';
 import { seedHandles, seedWrites } from './seeds';
 
 /** Handles are followed this many files away from Firestore code; writes are followed to their every caller. */
@@ -79,8 +80,9 @@ function* spreadAcrossFiles(
 
     for (const { importer, specifier } of input.graph.importersOf(path)) {
       const file = input.textOf(importer);
-      const hops = hopsTo.get(path)! + (file && hasReExport(file) ? 0 : 1);
-      if (!file || !mayUse(file, exporter) || !(marked.has(importer) || isWorthLoading(file, hops))) continue;
+      if (!file || !mayUse(file, specifier, exporter)) continue;
+      const hops = hopsTo.get(path)! + (hasReExport(file) ? 0 : 1);
+      if (!marked.has(importer) && !isWorthLoading(file, hops)) continue;
       const marks = marksOf(importer);
       if (!marks) continue;
       markImports(marks, specifier, exporter);
@@ -109,17 +111,4 @@ function markImports(importer: Marks, specifier: string, exporter: Marks): void 
     importer.mark(module, Mark.holds);
     for (const [name, exported] of exporter.exports) importer.markMember(name, exported);
   }
-}
-
-const mentions = new WeakMap<TextFile, Map<string, boolean>>();
-
-function mayUse(file: TextFile, exporter: Marks): boolean {
-  let known = mentions.get(file);
-  if (!known) mentions.set(file, (known = new Map()));
-  for (const name of exporter.exports.keys()) {
-    if (name === 'default' || name === WHOLE_EXPORT) return true;
-    if (!known.has(name)) known.set(name, file.text.includes(name));
-    if (known.get(name)) return true;
-  }
-  return hasStarExport(file);
 }

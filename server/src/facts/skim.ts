@@ -1,0 +1,63 @@
+import { cached, memoized } from '../workspace/memo';
+import type { TextFile } from '../workspace/text';
+
+// What a file's text says without parsing it. Each answer may say too much, as for code in a comment, but never too little.
+
+const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\s]+)['"`]/g;
+const NAMED_IMPORT = /\b(?:import|export)\s*(?:type\s+)?([^\s{}*,'"]+)?[\s,]*(?:\{([^{}]*)\})?\s*from\s*['"]([^'"]+)/g;
+const STAR_EXPORT = /\bexport\s*\*\s*from\s*['"]([^'"]+)/g;
+const EXPORT =
+  /\bexport\b\s*(?:(?:type|const|let|var)?\s*[{[][^;]*|(?!type\s|interface\s)[^=(<{;]*)|,\s*[^\s,=(){}]+\s*=/g;
+const ASSIGNED_EXPORTS = /\bexports\b|\bexport\s*=/;
+const WORD = /[\p{ID_Continue}$]+/gu;
+
+/** Every module that a file may load. */
+export function specifiersIn(text: string): string[] {
+  const specifiers: string[] = [];
+  for (let match; (match = SPECIFIER.exec(text));) specifiers.push(match[1]!);
+  return specifiers;
+}
+
+/** The names that a file takes from a module, or undefined if it may take the module whole. */
+export function namesImported(file: TextFile, specifier: string): ReadonlySet<string> | undefined {
+  return importsOf(file).get(specifier);
+}
+
+/** Whether a file may export a value of this name, other than by `export *`. */
+export function mayExport(file: TextFile, name: string): boolean {
+  return exportsOf(file)?.has(name) ?? true;
+}
+
+export const starExportsOf = memoized(({ text }: TextFile) => Array.from(text.matchAll(STAR_EXPORT), (one) => one[1]!));
+
+export const hasReExport = memoized(({ text }: TextFile) => /\bexport\s*(\*|\{[^}]*\}\s*from)/.test(text));
+
+export function mentions(file: TextFile, name: string): boolean {
+  return cached(mentionsIn(file), name, () => hasWord(file.text, name));
+}
+
+const mentionsIn = memoized<TextFile, Map<string, boolean>>(() => new Map());
+
+function hasWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at >= 0 && word; at = text.indexOf(word, at + 1)) {
+    if (!/\w/.test((text[at - 1] ?? '') + (text[at + word.length] ?? ''))) return true;
+  }
+  return false;
+}
+
+const importsOf = memoized(({ text }: TextFile) => {
+  const names = new Map<string, Set<string>>();
+  const others = text.replace(NAMED_IMPORT, (_, first: string | undefined, list = '', specifier: string) => {
+    const known = names.get(specifier) ?? new Set();
+    for (const name of (list as string).match(WORD) ?? []) known.add(name);
+    names.set(specifier, first ? known.add('default').add(first) : known);
+    return '';
+  });
+  for (const specifier of specifiersIn(others)) names.delete(specifier);
+  return names;
+});
+
+/** Undefined where exports are assigned, as in CommonJS, and may have any name. */
+const exportsOf = memoized(({ text }: TextFile) =>
+  ASSIGNED_EXPORTS.test(text) ? undefined : new Set(text.match(EXPORT)?.join(' ').match(WORD)),
+);
