@@ -1,5 +1,8 @@
 import type { Span } from '../workspace/text';
-import type { Call, Enclosure, FunctionTerm, Step, Term, Variable } from './terms';
+import type { Call, Enclosure, FunctionTerm, Operation, Step, Term, Variable } from './terms';
+
+/** Ends the search where names stand for each other. */
+const MAX_ALIASES = 32;
 
 export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
@@ -50,13 +53,10 @@ export function soleValue(variable: Variable | undefined): Term | undefined {
 
 /** Looks through variables that only give a name to another term. */
 export function throughNames(term: Term): Term {
-  const seen = new Set<Term>();
-  for (
-    let value: Term | undefined = term;
-    value && !seen.has(value);
-    value = value.kind === 'name' ? soleValue(value.variable) : undefined
-  ) {
-    seen.add((term = value));
+  for (let steps = 0; term.kind === 'name' && steps < MAX_ALIASES; steps++) {
+    const value = soleValue(term.variable);
+    if (!value) break;
+    term = value;
   }
   return term;
 }
@@ -70,6 +70,10 @@ export function methodCallOn(term: Term): Call | undefined {
 
 export function receiverOf(call: Call): Term | undefined {
   return call.callee.kind === 'member' ? call.callee.object : undefined;
+}
+
+export function isSpread(term: Term): term is Operation {
+  return term.kind === 'operation' && term.operator === '...';
 }
 
 export function isLiteral(term: Term | undefined, value: unknown): boolean {

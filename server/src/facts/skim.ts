@@ -4,10 +4,10 @@ import type { TextFile } from '../workspace/text';
 // What a file's text says without parsing it. Each answer may say too much, as for code in a comment, but never too little.
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\s]+)['"`]/g;
-const NAMED_IMPORT = /\b(?:import|export)\s*(?:type\s+)?([^\s{}*,'"]+)?[\s,]*(?:\{([^{}]*)\})?\s*from\s*['"]([^'"]+)/g;
+const NAMED_IMPORT = /\b(?:import|export)\b([^{}*;'"()=]{0,200}?)(?:\{([^{}]*)\}\s*)?\bfrom\s*['"]([^'"]+)/g;
 const STAR_EXPORT = /\bexport\s*\*\s*from\s*['"]([^'"]+)/g;
 const EXPORT =
-  /\bexport\b\s*(?:(?:type|const|let|var)?\s*[{[][^;]*|(?!type\s|interface\s)[^=(<{;]*)|,\s*[^\s,=(){}]+\s*=/g;
+  /\bexport\b\s*(?:(?:type|const|let|var)?\s*[{[][^;]*|(?!type\s|interface\s)[^=(<{;]*)|,\s*[^\s,:=(){}]+\s*(?::[^,;=]{0,200})?=/g;
 const ASSIGNED_EXPORTS = /\bexports\b|\bexport\s*=/;
 const WORD = /[\p{ID_Continue}$]+/gu;
 
@@ -47,10 +47,10 @@ function hasWord(text: string, word: string): boolean {
 
 const importsOf = memoized(({ text }: TextFile) => {
   const names = new Map<string, Set<string>>();
-  const others = text.replace(NAMED_IMPORT, (_, first: string | undefined, list = '', specifier: string) => {
-    const known = names.get(specifier) ?? new Set();
+  const others = text.replace(NAMED_IMPORT, (_, before: string, list = '', specifier: string) => {
+    const known = cached(names, specifier, () => new Set());
     for (const name of (list as string).match(WORD) ?? []) known.add(name);
-    names.set(specifier, first ? known.add('default').add(first) : known);
+    if (before.match(WORD)?.some((word) => word !== 'type')) known.add('default');
     return '';
   });
   for (const specifier of specifiersIn(others)) names.delete(specifier);

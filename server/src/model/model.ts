@@ -1,14 +1,14 @@
 import type { FileFacts } from '../facts/terms';
 import type { Layout } from '../workspace/layout';
 import type { Skipped } from '../workspace/listing';
-import type { Place } from '../workspace/text';
+import { placeKey, type Place } from '../workspace/text';
 import { groupWrites, type Write } from './documents';
 import { buildIndexes, type Indexes } from './indexes/indexes';
-import { describeFault, type Modules, type Progress } from './link/modules';
+import type { Modules, Progress } from './link/modules';
 import { flowsOf } from './rates/flows';
 import { withMeasurements } from './rates/measured';
 import { linkTraces, type Linked } from './trace/link-traces';
-import { tracesOf } from './trace/trace-module';
+import { traceJobs } from './trace/trace-jobs';
 import type { CommitTrace, OutsideTrace, ReadTrace, Trace, WriteTrace } from './trace/traces';
 import { MAX_CALL_DEPTH, MAX_RUNS_PER_FUNCTION } from './trace/walk';
 import { groupTransactions, type Transaction } from './transactions/transaction';
@@ -34,23 +34,14 @@ export interface Model {
 export function* buildModel(modules: Modules): Generator<Progress, Model> {
   yield* modules.refresh();
   const { layout, active } = modules;
-  const traces: Trace[] = [];
+  const { traces, cutShort } = yield* traceJobs(modules);
   const partial: Model['partial'] = [];
-
-  for (const [index, module] of active.entries()) {
-    const { file, syntaxError } = module.facts;
+  for (const { file, syntaxError } of active.map((module) => module.facts)) {
     if (syntaxError)
       partial.push({ place: file.place(syntaxError.span), reason: `Syntax error: ${syntaxError.message}` });
-    try {
-      const found = tracesOf(module, modules);
-      for (const trace of found.traces) traces.push(trace);
-      const reason = `Calls from here go deeper than ${MAX_CALL_DEPTH} or fan out to more than ${MAX_RUNS_PER_FUNCTION}, so its rates may be too low.`;
-      partial.push(...found.cutShort.map((place) => ({ place, reason })));
-    } catch (error) {
-      modules.skip(file.path, describeFault(error));
-    }
-    yield { message: 'Following writes', fraction: 0.8 + (0.2 * index) / active.length };
   }
+  const reason = `Calls from here go deeper than ${MAX_CALL_DEPTH} or fan out to more than ${MAX_RUNS_PER_FUNCTION}, so its rates may be too low.`;
+  for (const place of new Map(cutShort.map((one) => [placeKey(one), one])).values()) partial.push({ place, reason });
 
   const linked = linkTraces(traces);
   const ofKind = <K extends Trace['kind']>(kind: K): Linked<Extract<Trace, { kind: K }>>[] =>

@@ -59,7 +59,10 @@ export class TextFile {
 
   // Editors break lines only here; the compiler also breaks them at U+2028.
   private lineStarts(): number[] {
-    return (this.starts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (m) => m.index + m[0].length)]);
+    if (this.starts) return this.starts;
+    const starts = [0];
+    for (const breaks = /\r\n?|\n/g; breaks.test(this.text);) starts.push(breaks.lastIndex);
+    return (this.starts = starts);
   }
 }
 

@@ -1,4 +1,5 @@
-import type { Call, Term } from '../../facts/terms';
+import { isSpread } from '../../facts/navigate';
+import type { Call } from '../../facts/terms';
 import { ancestry, constructorFrame } from './classes';
 import { evaluate, evaluateList } from './evaluate';
 import { eventEntry } from './entry-points';
@@ -24,14 +25,15 @@ import {
 } from './values';
 
 const MAX_RESULT_DEPTH = 24;
+const UNDER_WAY: Outcome = { value: () => UNDEFINED };
 
 export function interpretCall(call: Call, frame: Frame): Outcome {
   let outcome = frame.outcomes.get(call);
   if (!outcome) {
-    frame.outcomes.set(call, gives(opaque(call.name ?? '')));
+    frame.outcomes.set(call, UNDER_WAY);
     frame.outcomes.set(call, (outcome = interpret(call, frame)));
   }
-  return outcome;
+  return outcome === UNDER_WAY ? gives(opaque(call.name ?? '')) : outcome;
 }
 
 /** What a run of a function returns. */
@@ -58,9 +60,9 @@ export function runsOf(
 }
 
 export function closuresIn(value: Value, frame: Frame): Closure[] {
-  return optionsOf(unwrapExports(value, frame)).flatMap((option) =>
-    option.kind === 'closure' ? [option] : option.kind === 'opaque' ? wrappedBy(option) : [],
-  );
+  const given = unwrapExports(value, frame);
+  if (given.kind === 'choice') return given.options.flatMap((option) => closuresIn(option, frame));
+  return given.kind === 'closure' ? [given] : given.kind === 'opaque' ? wrappedBy(given) : [];
 }
 
 /** One of several outcomes will happen. */
@@ -75,7 +77,6 @@ export function combine(outcomes: Outcome[]): Outcome {
 
 function interpret(call: Call, frame: Frame): Outcome {
   const { items: args } = evaluateList(call.args, frame);
-  const isSpread = (term: Term): boolean => term.kind === 'operation' && term.operator === '...';
   const invocation: Invocation = { call, frame, args, terms: call.args.some(isSpread) ? [] : call.args };
   const { callee, binding } = call;
 
@@ -92,8 +93,9 @@ function interpret(call: Call, frame: Frame): Outcome {
   if (callee.kind !== 'member' || callee.name === undefined) return callValue(evaluate(callee, frame), invocation);
 
   const { name } = callee;
-  const receivers = mostTelling(optionsOf(evaluate(callee.object, frame)));
-  return combine(receivers.map((receiver) => callMethod(receiver, name, invocation)));
+  const receiver = evaluate(callee.object, frame);
+  if (receiver.kind !== 'choice') return callMethod(receiver, name, invocation);
+  return combine(mostTelling(receiver.options).map((option) => callMethod(option, name, invocation)));
 }
 
 /** A handle says more than an unknown value that might be the same thing. */

@@ -1,7 +1,7 @@
 import type { ClassTerm, FunctionTerm, Term, This } from '../../facts/terms';
 import { resultOf } from './calls';
 import { evaluate, evaluateList } from './evaluate';
-import { enter, scopesOf, type Frame } from './frame';
+import { enter, findScope, type Frame } from './frame';
 import { unwrapExports } from './members';
 import { opaque, type ClassValue, type Instance, type Value } from './values';
 import { valueOfVariable } from './variables';
@@ -28,7 +28,7 @@ export function openFrame(fn: FunctionTerm, scope: Frame): Frame {
 }
 
 export function selfOf(frame: Frame, term: This): Value {
-  const method = [...scopesOf(frame)].find((scope) => !scope.fn.isArrow) ?? frame;
+  const method = findScope(frame, (scope) => !scope.fn.isArrow) ?? frame;
   if (method.self && (!term.isSuper || method.self.kind === 'instance')) return method.self;
   if (!unknownSelves.has(method)) unknownSelves.set(method, opaque('this'));
   return unknownSelves.get(method)!;

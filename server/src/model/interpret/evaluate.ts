@@ -1,3 +1,4 @@
+import { isSpread } from '../../facts/navigate';
 import type { Member, ObjectTerm, Operation, Parameter, Term } from '../../facts/terms';
 import { GLOBAL_OBJECTS } from '../known-names';
 import { interpretCall } from './calls';
@@ -10,9 +11,12 @@ import {
   computed,
   constant,
   GLOBAL,
+  identified,
   numberOf,
   opaque,
   optionsOf,
+  OUTSIDE,
+  stringOf,
   text,
   UNDEFINED,
   type Lazy,
@@ -30,18 +34,23 @@ const ARITHMETIC: Record<string, ((a: number, b: number) => number) | undefined>
   '**': (a, b) => a ** b,
 };
 
+const PENDING = opaque('');
+
 export function evaluate(term: Term, frame: Frame): Value {
   if (term.kind === 'literal') {
     const written = typeof term.value === 'number' ? { facts: frame.module.facts, term } : undefined;
     return written ? { kind: 'constant', value: term.value, written } : constant(term.value);
   }
   let value = frame.values.get(term);
-  if (!value) {
-    // A term that needs its own value sees this instead.
-    frame.values.set(term, opaque(''));
+  if (value && value !== PENDING) return value;
+  // A term that needs its own value sees an unknown.
+  if (value) value = opaque('');
+  else {
+    frame.values.set(term, PENDING);
     value = compute(term, frame);
-    frame.values.set(term, (value = term.type ? typedAs(value, term, frame) : value));
+    if (term.type) value = typedAs(value, term, frame);
   }
+  frame.values.set(term, value);
   return value;
 }
 
@@ -80,7 +89,7 @@ function compute(term: Exclude<Term, { kind: 'literal' }>, frame: Frame): Value 
     case 'list':
       return evaluateList(term.items, frame);
     case 'function':
-      return { kind: 'closure', fn: term, scope: frame };
+      return { kind: 'closure', fn: term, scope: frame, self: undefined, boundArgs: undefined, limit: undefined };
     case 'class':
       return { kind: 'class', term, scope: frame };
     case 'module':
@@ -97,13 +106,7 @@ function compute(term: Exclude<Term, { kind: 'literal' }>, frame: Frame): Value 
 }
 
 function globalValue(name: string): Value {
-  return {
-    kind: 'opaque',
-    id: GLOBAL_OBJECTS.has(name) ? '' : `.${name}`,
-    name,
-    module: GLOBAL,
-    origin: { from: 'outside' },
-  };
+  return identified(GLOBAL_OBJECTS.has(name) ? '' : `.${name}`, name, OUTSIDE, GLOBAL);
 }
 
 function evaluateMember(term: Member, frame: Frame): Value {
@@ -129,10 +132,10 @@ function propertiesOf(term: ObjectTerm, frame: Frame): Property[] {
 
 /** Also serves for a call's arguments. A spread of unknown length leaves the list inexact. */
 export function evaluateList(terms: Term[], frame: Frame): ListValue {
+  if (!terms.some(isSpread)) return { kind: 'list', items: terms.map((term) => lazily(term, frame)), isExact: true };
   const list: ListValue = { kind: 'list', items: [], isExact: true };
   for (const term of terms) {
-    const spread =
-      term.kind === 'operation' && term.operator === '...' ? evaluate(term.operands[0]!, frame) : undefined;
+    const spread = isSpread(term) ? evaluate(term.operands[0]!, frame) : undefined;
     if (!spread) list.items.push(lazily(term, frame));
     else if (spread.kind === 'list' && spread.isExact) list.items.push(...spread.items);
     else {
@@ -145,46 +148,50 @@ export function evaluateList(terms: Term[], frame: Frame): ListValue {
 }
 
 function evaluateOperation({ operator, operands }: Operation, frame: Frame): Value {
-  const operand = (index: number): Value => evaluate(operands[index]!, frame);
   switch (operator) {
     case 'markup':
     case 'void':
       return UNDEFINED;
     case ',':
     case '&&':
-      return operand(1);
+      return evaluate(operands[1]!, frame);
     case 'rest':
-      return operand(0);
+      return evaluate(operands[0]!, frame);
     case '??':
     case '||': {
-      const left = operand(0);
-      const isAlwaysSet = optionsOf(left).every((option) =>
-        option.kind === 'constant' ? option.value : option.kind !== 'opaque',
-      );
-      return isAlwaysSet ? left : choice([left, operand(1)]);
+      const left = evaluate(operands[0]!, frame);
+      return optionsOf(left).every(isAlwaysSet) ? left : choice([left, evaluate(operands[1]!, frame)]);
     }
     case '?:': {
       const truth = truthOf(operands[0]!, frame);
-      return truth === undefined ? choice([operand(1), operand(2)]) : operand(truth ? 1 : 2);
+      return truth === undefined
+        ? choice(evaluateAll(operands.slice(1), frame))
+        : evaluate(operands[truth ? 1 : 2]!, frame);
     }
     case 'template':
-      return text(operands.map((_, index) => operand(index)));
+      return text(evaluateAll(operands, frame));
     default:
-      return applyOperator(
-        operator,
-        operands.map((_, index) => operand(index)),
-      );
+      return applyOperator(operator, evaluateAll(operands, frame));
   }
 }
 
+function evaluateAll(terms: Term[], frame: Frame): Value[] {
+  return terms.map((term) => evaluate(term, frame));
+}
+
+function isAlwaysSet(value: Value): boolean {
+  return value.kind === 'constant' ? !!value.value : value.kind !== 'opaque';
+}
+
 function applyOperator(operator: string, values: Value[]): Value {
-  const [a, b] = [numberOf(values[0]), numberOf(values[1])];
-  const arithmetic = ARITHMETIC[operator];
+  const a = numberOf(values[0]);
+  const b = numberOf(values[1]);
   if (operator === 'negate' && a !== undefined) return constant(-a);
-  if (arithmetic && a !== undefined && b !== undefined) return constant(arithmetic(a, b));
-  const isText = (value: Value): boolean =>
-    value.kind === 'text' || (value.kind === 'constant' && typeof value.value === 'string');
-  return operator === '+' && values.length === 2 && values.some((value) => optionsOf(value).every(isText))
-    ? text(values)
-    : computed(operator, values);
+  if (a !== undefined && b !== undefined && ARITHMETIC[operator]) return constant(ARITHMETIC[operator](a, b));
+  return operator === '+' && values.length === 2 && values.some(isText) ? text(values) : computed(operator, values);
+}
+
+function isText(value: Value): boolean {
+  if (value.kind === 'choice') return value.options.every(isText);
+  return value.kind === 'text' || stringOf(value) !== undefined;
 }

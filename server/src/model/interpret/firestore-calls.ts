@@ -29,16 +29,19 @@ import {
   type Writer,
 } from './values';
 
+const SDK_FUNCTIONS = new Set([...DATABASE_MAKERS, ...TRANSFORMS.keys(), ...CONSTRAINTS, ...METHOD_OF_FUNCTION.keys()]);
+
 /** A function imported from an SDK. The functions style is reduced to the chained one. */
 export function callSdkFunction(callee: Opaque, invocation: Invocation): Outcome | undefined {
   const { name } = callee;
   const { args, terms, call } = invocation;
+  if (name && !SDK_FUNCTIONS.has(name)) return undefined;
   const isChained = name === 'firestore' || name === '' || chainOf(callee).some((link) => link.name === 'FieldValue');
   const database = databaseFrom(callee, isChained ? 'chained' : 'functions') ?? databaseByShape(callee, invocation);
   if (!database) return undefined;
 
   if (DATABASE_MAKERS.has(name) || (name === '' && /firestore/.test(callee.id))) {
-    return gives({ ...database, id: databaseId(invocation), app: appOf(callee, invocation) });
+    return gives({ id: databaseId(invocation), app: appOf(callee, invocation), ...database });
   }
   const transform = TRANSFORMS.get(name);
   if (transform && (isChained || database.sdk?.style === 'functions'))
@@ -98,7 +101,7 @@ function callDatabaseMethod(database: Database, name: string, invocation: Invoca
     case 'runTransaction': {
       const options = args[1]?.();
       const isReadOnly = options?.kind === 'object' && identityOf(memberOf(options, 'readOnly', frame)) === 'true';
-      const transaction = { ...writer('transaction'), isReadOnly };
+      const transaction = { isReadOnly, ...writer('transaction') };
       const runs = once(() =>
         runsOf(args[0], [() => transaction], { kind: 'transaction', writer: transaction }, invocation),
       );

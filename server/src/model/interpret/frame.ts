@@ -1,10 +1,8 @@
 import type { Call, FunctionTerm, Term, Variable } from '../../facts/terms';
-import type { TextFile } from '../../workspace/text';
-import type { Module, Modules } from '../link/modules';
+import type { Module } from '../link/modules';
 import type { Outcome } from './outcome';
+import type { Session } from './session';
 import type { Closure, Lazy, Value } from './values';
-
-const FUEL_PER_CALL = 200;
 
 /** One run of one function. */
 export interface Frame {
@@ -23,81 +21,60 @@ export interface Frame {
   outcomes: Map<Call, Outcome>;
   /** Runs of nested functions that stand in when their variables are needed from outside. */
   standIns?: Map<FunctionTerm, Frame>;
+  /** In a module's own frame, the runs of its functions whose callers are left open. */
+  openRuns?: Map<FunctionTerm, Frame>;
+  /** For each parameter that was given something of Firestore's, the terms that depend on it. */
+  carried?: Set<Term>[];
+  fingerprint?: string;
 }
 
-/** The interpretation of one module. It notes every other module that it looks at, so that its result can be kept. */
-export class Session {
-  readonly modules: Modules;
-  readonly dependencies = new Map<string, Module | undefined>();
-  /** Files whose text alone was looked at. */
-  readonly glimpsed = new Map<string, TextFile | undefined>();
-  /** Counts down with each function evaluated for its result. */
-  fuel = 0;
-  private readonly frames = new Map<Module, Frame>();
-
-  constructor(modules: Modules) {
-    this.modules = modules;
-  }
-
-  /** `'package'` for a specifier that leads out of the workspace. */
-  import(specifier: string, importer: Module): Module | 'package' | undefined {
-    const path = this.modules.layout.resolver.resolve(specifier, importer.facts.file.path);
-    if (!path) return 'package';
-    const module = this.modules.at(path);
-    this.dependencies.set(path, module);
-    return module;
-  }
-
-  /** False spares parsing a file: for a type, or for one of the hundreds that a barrel fans out to. */
-  mayImport(name: string, specifier: string, importer: Module): boolean {
-    const path = this.modules.layout.resolver.resolve(specifier, importer.facts.file.path);
-    return !path || name === 'default' || this.modules.mayOffer(path, name);
-  }
-
-  /** Each call that is walked or described may evaluate so many functions, which bounds the work. */
-  refuel(): void {
-    this.fuel = FUEL_PER_CALL;
-  }
-
-  glimpse(path: string): TextFile | undefined {
-    this.glimpsed.set(path, this.modules.textOf(path));
-    return this.glimpsed.get(path);
-  }
-
-  frameOf(module: Module): Frame {
-    let frame = this.frames.get(module);
-    if (!frame) {
-      frame = { fn: module.facts.body, module, session: this, depth: 0, values: new Map(), outcomes: new Map() };
-      this.frames.set(module, frame);
-      this.dependencies.set(module.facts.file.path, module);
-    }
-    return frame;
-  }
+export function topFrame(module: Module, session: Session): Frame {
+  return frameOf(module.facts.body, module, session, 0);
 }
 
-export function enter(closure: Closure, args: Lazy[] | undefined, caller?: Frame['caller']): Frame {
-  const { fn, scope, self, boundArgs } = closure;
-  return {
-    fn,
-    module: scope.module,
-    session: scope.session,
-    scope,
-    caller,
-    args: boundArgs && args ? [...boundArgs, ...args] : args,
-    self,
-    depth: (caller?.frame ?? scope).depth + 1,
-    values: new Map(),
-    outcomes: new Map(),
-  };
+export function enter(
+  { fn, scope, self, boundArgs }: Closure,
+  args: Lazy[] | undefined,
+  caller?: Frame['caller'],
+): Frame {
+  const frame = frameOf(fn, scope.module, scope.session, (caller?.frame ?? scope).depth + 1);
+  frame.scope = scope;
+  frame.caller = caller;
+  frame.args = boundArgs && args ? [...boundArgs, ...args] : args;
+  frame.self = self;
+  if (!scope.scope) scope.session.noteRun(frame);
+  return frame;
 }
 
-/** The frame itself, then the frames that it is nested in. */
-export function* scopesOf(frame: Frame): Generator<Frame> {
-  for (let scope: Frame | undefined = frame; scope; scope = scope.scope) yield scope;
+/** The innermost run that passes a test, among a frame and those that it is nested in. */
+export function findScope(frame: Frame, test: (scope: Frame) => boolean): Frame | undefined {
+  let scope: Frame | undefined = frame;
+  while (scope && !test(scope)) scope = scope.scope;
+  return scope;
 }
 
 /** Whether `frame` runs as a part of `outer`. */
 export function runsWithin(frame: Frame, outer: Frame): boolean {
   for (let one: Frame | undefined = frame; one; one = one.caller?.frame) if (one === outer) return true;
   return false;
+}
+
+/** With every field, so that all frames have one shape. */
+function frameOf(fn: FunctionTerm, module: Module, session: Session, depth: number): Frame {
+  return {
+    fn,
+    module,
+    session,
+    scope: undefined,
+    caller: undefined,
+    args: undefined,
+    self: undefined,
+    depth,
+    values: new Map(),
+    outcomes: new Map(),
+    standIns: undefined,
+    openRuns: undefined,
+    carried: undefined,
+    fingerprint: undefined,
+  };
 }

@@ -3,6 +3,7 @@ import { chainOf } from './provenance';
 import {
   constant,
   GLOBAL,
+  identified,
   identityOf,
   listOf,
   opaque,
@@ -33,7 +34,15 @@ export function databaseFrom(value: Opaque, style: Sdk['style']): Database | und
 }
 
 export function rootOf(database: Database): Reference {
-  return { kind: 'reference', database, level: 'document', segments: [], constraints: [] };
+  return {
+    kind: 'reference',
+    database,
+    level: 'document',
+    segments: [],
+    unknownStart: undefined,
+    constraints: [],
+    hasConverter: undefined,
+  };
 }
 
 /** A reference that arrives from code that is not followed. */
@@ -55,7 +64,7 @@ export function unknownReference(
 
 /** Appends path arguments, each of which may hold slashes. */
 export function descend(parent: Reference, level: Reference['level'], path: Value[]): Reference {
-  const added = path.flatMap(splitAtSlashes);
+  const added = path.length === 1 ? splitAtSlashes(path[0]!) : path.flatMap(splitAtSlashes);
   const reference = { ...parent, level, segments: [...parent.segments, ...added], constraints: [] };
   const isOdd = added.length % 2 === 1;
   if (isOdd === (level !== parent.level)) return reference;
@@ -78,7 +87,7 @@ export function resultsOf(query: Reference, read: Read | undefined): Results {
 /** What `snapshot.data()` gives. */
 export function storedIn(snapshot: Snapshot): Opaque {
   const id = `stored(${snapshot.reference.segments.map((segment) => identityOf(segment)).join('/')})${snapshot.read?.side ?? ''}`;
-  return { kind: 'opaque', id, name: 'data', origin: { from: 'stored', snapshot, field: [] } };
+  return identified(id, 'data', { from: 'stored', snapshot, field: [] });
 }
 
 /** Properties, as opposed to methods. */
@@ -130,6 +139,7 @@ function memberOfReference(reference: Reference, name: string): Value | undefine
 function splitAtSlashes(path: Value): Value[] {
   // An ID that is empty is one that has not been set yet.
   if (stringOf(path) === '') return [opaque('id')];
+  if (path.kind === 'opaque' || stringOf(path)?.includes('/') === false) return [path];
   const segments: Value[][] = [[]];
   for (const part of partsOf(path)) {
     const [first, ...rest] = stringOf(part)?.split('/') ?? [];

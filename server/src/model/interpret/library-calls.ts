@@ -50,7 +50,7 @@ export function callBuiltInMethod(receiver: Value, name: string, invocation: Inv
   if (receiver.kind === 'constant' || receiver.kind === 'text')
     return name === 'toString' || name === 'trim' ? gives(text([receiver])) : undefined;
   const isList = receiver.kind === 'list' || receiver.kind === 'results';
-  return isList || (receiver.kind === 'opaque' && !isNamespace(receiver))
+  return isList || (receiver.kind === 'opaque' && names.EACH_METHODS.has(name) && !isNamespace(receiver))
     ? callListMethod(receiver, name, invocation)
     : undefined;
 }
@@ -95,7 +95,11 @@ export function wrappedBy({ origin }: Opaque): Closure[] {
 
 /** A callback may take more arguments than are known here. */
 export function withOpenRest(args: Lazy[]): Lazy[] {
-  return [...args, ...[1, 2, 3].map(() => once(() => opaque('')))];
+  return [...args, once(unknown), once(unknown), once(unknown)];
+}
+
+function unknown(): Value {
+  return opaque('');
 }
 
 /** Its result is kept, or bound to an event, so what it was given runs later if at all. */
@@ -116,9 +120,9 @@ function callbacksOf(call: Call, frame: Frame): Lazy[] {
 
 function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcome | undefined {
   const { call, frame, args } = invocation;
-  const name = callee.name || (callee.module?.split(/[/.]/).at(-1) ?? '');
-  const first: Lazy = args[0] ?? (() => UNDEFINED);
   if (callee.module === undefined) return undefined;
+  const name = callee.name || callee.module.split(/[/.]/).at(-1)!;
+  const first: Lazy = args[0] ?? (() => UNDEFINED);
   if (names.FUNCTIONS_MODULES.test(callee.module)) return cloudFunction(callee, invocation);
 
   if (names.PASS_THROUGH_CALLS.has(name) && (callee.module !== GLOBAL || isNamespace(callee))) return { value: first };

@@ -1,15 +1,17 @@
 import { WHOLE_EXPORT, type Term } from '../../facts/terms';
 import type { Module } from '../link/modules';
 import { memberOfInstance, openInstance } from './classes';
+import { fileTraits } from './file-traits';
 import type { Frame } from './frame';
 import { memberOfHandle } from './handles';
 import {
   choice,
   constant,
+  identified,
   identityOf,
   isHandle,
   opaque,
-  optionsOf,
+  OUTSIDE,
   UNDEFINED,
   type ObjectValue,
   type Opaque,
@@ -45,15 +47,14 @@ export function elementOf(list: Value): Value {
 
 export function importModule(specifier: string, frame: Frame): Value {
   const module = frame.session.import(specifier, frame.module);
-  if (module === 'package')
-    return { kind: 'opaque', id: specifier, name: '', module: specifier, origin: { from: 'outside' } };
+  if (module === 'package') return identified(specifier, '', OUTSIDE, specifier);
   return module ? { kind: 'exports', module } : opaque('');
 }
 
 /** A module that only assigns `module.exports` is that value. */
 export function requireModule(specifier: string, frame: Frame): Value {
   const value = importModule(specifier, frame);
-  return value.kind === 'exports' && value.module.facts.exports.size === 1 ? unwrapExports(value, frame) : value;
+  return value.kind === 'exports' && fileTraits(value.module.facts).hasOneExport ? unwrapExports(value, frame) : value;
 }
 
 /** The value assigned to `module.exports`, if there is one. */
@@ -89,34 +90,32 @@ function findMember(object: Value, name: string, frame: Frame, use?: Term): Valu
 function opaqueMember(object: Value, name: string, key?: Value): Opaque {
   if (object.kind !== 'opaque') return opaque(name, { from: 'member', object, key });
   const { id, module, origin } = object;
-  if (origin.from === 'stored')
-    return { kind: 'opaque', id: `${id}.${name}`, name, origin: { ...origin, field: [...origin.field, name] } };
-  return { kind: 'opaque', id: `${id}.${name}`, name, module, origin: { from: 'member', object, key } };
+  if (origin.from === 'stored') return identified(`${id}.${name}`, name, { ...origin, field: [...origin.field, name] });
+  return identified(`${id}.${name}`, name, { from: 'member', object, key }, module);
 }
 
 /** `seen` ends the search in an object that is spread into itself, as in `state = { ...state }`. */
-function propertyOf(object: ObjectValue, name: string, frame: Frame, seen = new Set<Value>()): Value | undefined {
-  if (seen.has(object)) return undefined;
-  seen.add(object);
-  const fromSpread = (spread: Value): Value | undefined => {
-    if (spread.kind === 'object') return propertyOf(spread, name, frame, seen);
-    return spread.kind === 'opaque'
-      ? opaqueMember(spread, name)
-      : spread.kind === 'constant'
-        ? undefined
-        : findMember(spread, name, frame);
-  };
-
+function propertyOf(object: ObjectValue, name: string, frame: Frame, seen?: Set<Value>): Value | undefined {
   const candidates: Value[] = [];
-  for (const { key, value } of object.properties.toReversed()) {
+  for (let index = object.properties.length - 1; index >= 0; index--) {
+    const { key, value } = object.properties[index]!;
     const written = key?.();
     if (written && (written.kind !== 'constant' || String(written.value) !== name)) continue;
-    const found = written ? [value()] : optionsOf(value()).flatMap((option) => fromSpread(option) ?? []);
-    candidates.push(...found.map((one) => (one.kind === 'closure' && !one.self ? { ...one, self: object } : one)));
+    const found = written ? [value()] : fromSpread(value(), name, frame, (seen ??= new Set([object])));
+    for (const one of found) candidates.push(one.kind === 'closure' && !one.self ? { ...one, self: object } : one);
     // An unknown spread may or may not have the property, so what stands before it still counts.
     if (written || found.some((one) => one.kind !== 'opaque')) break;
   }
   return candidates.length ? choice(candidates) : undefined;
+}
+
+function fromSpread(spread: Value, name: string, frame: Frame, seen: Set<Value>): Value[] {
+  if (spread.kind === 'choice') return spread.options.flatMap((option) => fromSpread(option, name, frame, seen));
+  if (spread.kind === 'opaque') return [opaqueMember(spread, name)];
+  if (spread.kind === 'constant' || seen.has(spread)) return [];
+  const found =
+    spread.kind === 'object' ? propertyOf(spread, name, frame, seen.add(spread)) : findMember(spread, name, frame);
+  return found ? [found] : [];
 }
 
 /** Vue puts a component's `methods` on the component itself. */
@@ -126,8 +125,9 @@ function componentMethod(component: ObjectValue, name: string, frame: Frame): Va
 }
 
 function ownExport(module: Module, name: string, frame: Frame): Value | undefined {
-  const variable = module.facts.exports.get(name);
-  return variable?.definitions.length ? valueOfVariable(variable, frame.session.frameOf(module)) : undefined;
+  const { session } = frame;
+  const variable = module.facts.exports.get(name)!;
+  return session.hasExport(module, name) ? valueOfVariable(variable, session.frameOf(module)) : undefined;
 }
 
 function exportOf(module: Module, name: string, frame: Frame, seen: Set<Module>): Value | undefined {

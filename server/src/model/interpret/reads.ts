@@ -29,17 +29,17 @@ export function read(
   const each: Snapshot = results?.each ?? { kind: 'snapshot', reference: target, read: source };
   const yielding = (item: Value, one: Shape, many: Shape): Outcome => ({
     value: once(() => (results ? listOf(() => item, results) : item)),
-    effects: [{ ...effect, shape: results ? many : one }],
+    effects: [{ shape: results ? many : one, ...effect }],
   });
   if (name === 'valueChanges') return yielding(storedIn(each), 'data', 'records');
   if (name === 'listDocuments') return yielding(each.reference, 'other', 'other');
   if (name !== 'get' && name !== 'onSnapshot') return yielding(each, 'snapshot', 'snapshots');
 
   const result = results ?? each;
-  if (name === 'get') return { value: () => result, effects: [{ ...effect, shape: result.kind }] };
+  if (name === 'get') return { value: () => result, effects: [{ shape: result.kind, ...effect }] };
   const how = listenerEntry(each.reference);
   const runs = once(
     () => args.map((arg) => runsOf(arg, [() => result], how, invocation)).find((found) => found.length) ?? [],
   );
-  return { value: () => UNDEFINED, runs, effects: [{ ...effect, shape: result.kind, callbacks: runs }] };
+  return { value: () => UNDEFINED, runs, effects: [{ shape: result.kind, callbacks: runs, ...effect }] };
 }

@@ -1,3 +1,4 @@
+import { isSpread } from '../../facts/navigate';
 import { resultOf, runsOf } from './calls';
 import { descend } from './handles';
 import type { Invocation } from './outcome';
@@ -16,7 +17,7 @@ export function childOf(parent: Reference, name: 'doc' | 'collection', invocatio
     return descend(parent, level, [name === 'doc' ? opaque('id', { from: 'auto-id', frame }) : opaque('collection')]);
 
   const hasOpenSpread =
-    call.args.some((arg) => arg.kind === 'operation' && arg.operator === '...') &&
+    call.args.some(isSpread) &&
     !terms.length &&
     path.some((part) => part.kind === 'opaque' && part.origin.from === 'element');
   const references = alternativesOf(path, parent.level === 'document').map((one) => descend(parent, level, one));

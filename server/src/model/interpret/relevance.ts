@@ -6,14 +6,13 @@ import { inputsOf } from './provenance';
 import { isHandle, optionsOf, type Value } from './values';
 
 const dependents = new WeakMap<Definition, Set<Term>>();
-const carried = new WeakMap<Frame, Set<Term>[]>();
 
 /** A cheap test, by names, of whether a term may lead to Firestore in this run. It spares evaluating all the others. */
 export function mayMatter(term: Term, frame: Frame): boolean {
   const { writes, handles } = frame.module.reach;
   if (writes.has(term) || handles.has(term)) return true;
   for (let scope: Frame | undefined = frame; scope; scope = scope.scope)
-    if (carriedBy(scope).some((terms) => terms.has(term))) return true;
+    for (const terms of carriedBy(scope)) if (terms.has(term)) return true;
   return false;
 }
 
@@ -61,11 +60,12 @@ export function carriesFirestore(value: Value, frame: Frame, depth = 0): boolean
   });
 }
 
-/** For each parameter that was given something of Firestore's, the terms that depend on it. */
 function carriedBy(frame: Frame): Set<Term>[] {
-  let sets = carried.get(frame);
-  if (sets) return sets;
-  carried.set(frame, (sets = []));
+  return frame.carried ?? findCarried(frame);
+}
+
+function findCarried(frame: Frame): Set<Term>[] {
+  const sets: Set<Term>[] = (frame.carried = []);
   const { caller, args, fn } = frame;
   const isFed = caller && [caller.call.callee, ...caller.call.args].some((term) => mayMatter(term, caller.frame));
   if (!isFed || !args) return sets;

@@ -1,8 +1,7 @@
-import type { FileFacts } from '../../facts/terms';
-import { memoized } from '../../workspace/memo';
 import { COMMIT_METHODS, LOOK_ALIKE_GLOBALS, LOOK_ALIKE_MODULES, REFERENCE_NAME } from '../known-names';
-import { CONSTRAINTS, METHOD_OF_FUNCTION, SDK_ON_WINDOW, sdkOfModule, TRANSFORMS, WRITE_METHODS } from '../sdk';
+import { CONSTRAINTS, METHOD_OF_FUNCTION, SDK_ON_WINDOW, TRANSFORMS, WRITE_METHODS } from '../sdk';
 import { ancestry } from './classes';
+import { ANY_DATABASE, fileTraits } from './file-traits';
 import { callHandleMethod } from './firestore-calls';
 import { unknownReference } from './handles';
 import type { Invocation, Outcome } from './outcome';
@@ -31,7 +30,6 @@ const SHAPED_NAMES = new Set([
   'doc',
   'get',
 ]);
-const ANY_DATABASE: Database = { kind: 'database', sdk: undefined };
 
 /** On a receiver that could not be traced, some calls are Firestore's by their shape alone. */
 export function callByShape(receiver: Opaque, name: string, invocation: Invocation): Outcome | undefined {
@@ -39,7 +37,7 @@ export function callByShape(receiver: Opaque, name: string, invocation: Invocati
   if (name === 'firestore')
     return invocation.args.length
       ? undefined
-      : { value: () => databaseOfFile(invocation.frame.module.facts) ?? ANY_DATABASE };
+      : { value: () => fileTraits(invocation.frame.module.facts).database ?? ANY_DATABASE };
   const handle = handleByShape(receiver, name, invocation);
   return handle && callHandleMethod(handle, name, invocation);
 }
@@ -50,9 +48,7 @@ export function databaseByShape({ module, name, origin }: Opaque, { args, frame 
     METHOD_OF_FUNCTION.has(name) || CONSTRAINTS.has(name) || (TRANSFORMS.has(name) && name !== 'delete');
   if (!isSdkName || origin.from === 'call' || (module !== GLOBAL && (module !== undefined || !/Docs?$/.test(name))))
     return undefined;
-  const { members, globals } = frame.module.facts;
-  if (!['setDoc', 'updateDoc', 'addDoc', 'getDoc', 'getDocs'].some((one) => members.has(one) || globals.has(one)))
-    return undefined;
+  if (!fileTraits(frame.module.facts).namesSdkFunctions) return undefined;
 
   const isOnHandle = !!args[0] && optionsOf(args[0]()).some(isHandle);
   const isBuilder = name === 'doc' || name === 'collection';
@@ -83,8 +79,7 @@ export function isNamedAsReference({ name, label = name, origin }: Opaque): bool
 }
 
 function handleByShape(receiver: Opaque, name: string, { args, frame }: Invocation): Handle | undefined {
-  const { facts } = frame.module;
-  const ofFile = databaseOfFile(facts);
+  const { database: ofFile, usesLookAlike } = fileTraits(frame.module.facts);
   const database = ofFile ?? ANY_DATABASE;
   const unknown = (level: 'document' | 'collection'): Handle =>
     unknownReference(database, level, receiver.label ?? receiver.name, receiver);
@@ -103,7 +98,7 @@ function handleByShape(receiver: Opaque, name: string, { args, frame }: Invocati
     ofFile &&
     receiver.module === undefined &&
     isNamedAsReference(receiver) &&
-    (receiver.name === 'ref' || !mentionsOtherDatabase(facts));
+    (receiver.name === 'ref' || !usesLookAlike);
   return isOwnReference && (name !== 'get' || !args.length)
     ? unknown(name === 'add' ? 'collection' : 'document')
     : undefined;
@@ -129,19 +124,3 @@ function isLookAlike(receiver: Opaque): boolean {
     chainOf(receiver).some((link) => LOOK_ALIKE_GLOBALS.has(link.name) || link.name === 'database')
   );
 }
-
-function mentionsOtherDatabase({ modules, members }: FileFacts): boolean {
-  return (
-    members.has('database') ||
-    members.has('child') ||
-    modules.some(({ specifier }) => LOOK_ALIKE_MODULES.test(specifier))
-  );
-}
-
-const databaseOfFile = memoized(({ modules, file }: FileFacts): Database | undefined => {
-  for (const { specifier } of modules) {
-    const sdk = sdkOfModule(specifier, 'chained');
-    if (sdk) return { kind: 'database', sdk, module: specifier };
-  }
-  return /firestore/i.test(file.text) ? ANY_DATABASE : undefined;
-});

@@ -142,9 +142,9 @@ export interface Reference {
   level: 'document' | 'collection';
   segments: Value[];
   /** Why the segments before these are not known. */
-  unknownStart?: string;
+  unknownStart: string | undefined;
   constraints: Constraint[];
-  hasConverter?: boolean;
+  hasConverter: boolean | undefined;
 }
 
 export interface Read {
@@ -192,16 +192,22 @@ export interface Constraint {
   at?: { call: Call; frame: Frame };
 }
 
-export const UNDEFINED: Constant = { kind: 'constant', value: undefined };
+export const UNDEFINED: Constant = constant(undefined);
+export const OUTSIDE: Origin = { from: 'outside' };
 const MAX_OPTIONS = 8;
+const HANDLE_KINDS = new Set(['database', 'reference', 'snapshot', 'results', 'writer']);
 let lastId = 0;
 
 export function constant(value: Constant['value']): Constant {
-  return { kind: 'constant', value };
+  return { kind: 'constant', value, written: undefined };
 }
 
-export function opaque(name: string, origin: Origin = { from: 'outside' }, module?: string): Opaque {
-  return { kind: 'opaque', id: `#${++lastId}`, name, module, origin };
+export function opaque(name: string, origin: Origin = OUTSIDE, module?: string): Opaque {
+  return identified(`#${++lastId}`, name, origin, module);
+}
+
+export function identified(id: string, name: string, origin: Origin, module?: string): Opaque {
+  return { kind: 'opaque', id, name, label: undefined, shownAs: undefined, module, origin };
 }
 
 export function computed(operator: string, operands: Value[]): Opaque {
@@ -239,12 +245,14 @@ export function optionsOf(value: Value): Value[] {
 
 export function text(parts: Value[]): Value {
   const flat: Value[] = [];
-  for (const part of parts.flatMap((one) => (one.kind === 'text' ? one.parts : [one]))) {
-    const last = flat.at(-1);
-    if (part.kind !== 'constant') flat.push(part);
-    else if (part.value === undefined || part.value === null) flat.push(opaque(''));
-    else if (last?.kind === 'constant') flat[flat.length - 1] = constant(`${last.value}${part.value}`);
-    else if (part.value !== '') flat.push(constant(String(part.value)));
+  for (const piece of parts) {
+    for (const part of partsOf(piece)) {
+      const last = flat.at(-1);
+      if (part.kind !== 'constant') flat.push(part);
+      else if (part.value === undefined || part.value === null) flat.push(opaque(''));
+      else if (last?.kind === 'constant') flat[flat.length - 1] = constant(`${last.value}${part.value}`);
+      else if (part.value !== '') flat.push(constant(String(part.value)));
+    }
   }
   return flat.every((part) => part.kind === 'constant') ? (flat[0] ?? constant('')) : { kind: 'text', parts: flat };
 }
@@ -273,7 +281,8 @@ export function isSame(a: Value, b: Value): boolean {
   if (a.kind === 'opaque' || b.kind === 'opaque') return a.kind === 'opaque' && b.kind === 'opaque' && a.id === b.id;
   if (a.kind === 'database' && b.kind === 'database') return a.id === b.id && a.sdk === b.sdk;
   if (a.kind === 'reference' && b.kind === 'reference') return isSameDocument(a, b) && a.level === 'document';
-  return a.kind !== 'choice' && identityOf(a) !== undefined && identityOf(a) === identityOf(b);
+  const identity = a.kind === 'choice' ? undefined : identityOf(a);
+  return identity !== undefined && identity === identityOf(b);
 }
 
 export function isSameDocument(a: Reference, b: Reference): boolean {
@@ -295,12 +304,12 @@ export function stringOf(value: Value | undefined): string | undefined {
 }
 
 export function isHandle(value: Value): value is Handle {
-  return ['database', 'reference', 'snapshot', 'results', 'writer'].includes(value.kind);
+  return HANDLE_KINDS.has(value.kind);
 }
 
-export function once<T>(compute: () => T): Lazy<T> {
-  let result: { value: T } | undefined;
-  return () => (result ??= { value: compute() }).value;
+export function once<T extends object>(compute: () => T): Lazy<T> {
+  let result: T | undefined;
+  return () => (result ??= compute());
 }
 
 /** Like `once`, for a value that may turn out to need itself. It then sees an unknown. */

@@ -3,7 +3,7 @@ import type { Call, Definition, FunctionTerm, Loop, Term, Variable } from '../..
 import { interpretCall } from './calls';
 import { openFrame } from './classes';
 import { evaluate, evaluateList, lazily } from './evaluate';
-import { scopesOf, type Frame } from './frame';
+import type { Frame } from './frame';
 import { memberAt } from './members';
 import { choice, computed, constant, onceAcyclic, opaque, type Lazy, type Opaque, type Value } from './values';
 
@@ -11,15 +11,7 @@ const VAGUE_NAME = /^(id|key|docId|documentId|name|value|.)$/;
 
 /** The value of a variable where `use` reads it, or anywhere if there is no `use`. */
 export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): Value {
-  const isChangedHere = (change: Term): boolean => change.owner === use?.owner;
-  if (
-    variable.isMember ||
-    variable.owner === use?.owner ||
-    variable.definitions.some(isChangedHere) ||
-    variable.mutations.some(isChangedHere)
-  ) {
-    return valueAt(variable, frame, use);
-  }
+  if (variable.isMember || (use && isChangedIn(variable, use.owner))) return valueAt(variable, frame, use);
   // Seen from a function that does not change it, a variable is the same everywhere.
   const home = frameFor(variable.owner, frame);
   let value = home.values.get(variable);
@@ -30,26 +22,36 @@ export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): V
   return value;
 }
 
-function valueAt(variable: Variable, frame: Frame, use: Term | undefined): Value {
-  const definitions = reachingDefinitions(variable, use);
-  const values = (): Value[] =>
-    definitions.map((definition) => evaluate(definition, frameFor(definition.owner, frame)));
-  const counting = definitions.find((definition) => isCounting(definition, use));
+function isChangedIn({ owner, definitions, mutations }: Variable, fn: FunctionTerm): boolean {
+  if (owner === fn) return true;
+  for (const definition of definitions) if (definition.owner === fn) return true;
+  for (const mutation of mutations) if (mutation.owner === fn) return true;
+  return false;
+}
 
-  let value = counting
-    ? counterOf(variable, counting, frameFor(counting.owner, frame), values)
-    : definitions.length
-      ? choice(values())
-      : opaque(variable.name);
+function valueAt(variable: Variable, frame: Frame, use: Term | undefined): Value {
+  const only = variable.definitions.length === 1 ? variable.definitions[0]! : undefined;
+  let value =
+    only && only.value.kind !== 'operation'
+      ? evaluate(only, frameFor(only.owner, frame))
+      : defined(variable, frame, use);
   if (value.kind === 'opaque' && variable.name && value.shownAs !== variable.name)
     value = labelled(value, variable.name);
 
   for (const mutation of variable.mutations) {
     const hasHappened = !use || mutation.owner !== use.owner || mutation.end <= use.start;
-    if (hasHappened && isChangeable(value))
-      value = mutated(value, variable, mutation, () => frameFor(mutation.owner, frame));
+    if (hasHappened && isChangeable(value)) value = mutated(value, variable, mutation, frame);
   }
   return value;
+}
+
+function defined(variable: Variable, frame: Frame, use: Term | undefined): Value {
+  const definitions = reachingDefinitions(variable, use);
+  const values = (): Value[] =>
+    definitions.map((definition) => evaluate(definition, frameFor(definition.owner, frame)));
+  const counting = definitions.find((definition) => isCounting(definition, use));
+  if (counting) return counterOf(variable, counting, frameFor(counting.owner, frame), values);
+  return definitions.length ? choice(values()) : opaque(variable.name);
 }
 
 function labelled(value: Opaque, name: string): Opaque {
@@ -67,10 +69,13 @@ function labelled(value: Opaque, name: string): Opaque {
 
 /** The run of `fn` that code in `frame` shares variables with. */
 export function frameFor(fn: FunctionTerm, frame: Frame): Frame {
-  for (const scope of scopesOf(frame)) if (scope.fn === fn) return scope;
+  for (let scope: Frame | undefined = frame; scope; scope = scope.scope) if (scope.fn === fn) return scope;
   if (fn.owner === fn) return frame.session.frameOf(frame.module);
 
-  const outer = frameFor(fn.owner, frame);
+  return standInFor(fn, frameFor(fn.owner, frame));
+}
+
+function standInFor(fn: FunctionTerm, outer: Frame): Frame {
   outer.standIns ??= new Map();
   let standIn = outer.standIns.get(fn);
   if (!standIn) {
@@ -143,7 +148,8 @@ function isChangeable(value: Value): boolean {
   return value.kind === 'object' || value.kind === 'list' || (value.kind === 'opaque' && value.module === undefined);
 }
 
-function mutated(value: Value, variable: Variable, mutation: Definition | Call, frame: Lazy<Frame>): Value {
+function mutated(value: Value, variable: Variable, mutation: Definition | Call, from: Frame): Value {
+  const frame = (): Frame => frameFor(mutation.owner, from);
   const isAssign = mutation.kind === 'call' && mutation.name === 'assign';
   const isInsert = mutation.kind === 'call' && (mutation.name === 'set' || mutation.name === 'add');
   if (isInsert && (value.kind !== 'list' || !value.isCollection)) return value;

@@ -11,6 +11,7 @@ import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Workspace } from '../../workspace/workspace';
 import { FIREBASE_TEXT, FIRESTORE_TEXT } from '../sdk';
+import { callersFirst } from './callers-first';
 import { ImportGraph } from './import-graph';
 import { findReach, type Reach } from './reach';
 
@@ -83,6 +84,14 @@ export class Modules {
       yield { message: 'Finding writes and their callers', fraction: 0.2 + (0.6 * done) / (done + seeds.length) };
     }
     this.active = [...this.reach.keys()].sort().flatMap((path) => this.at(path) ?? []);
+  }
+
+  activeCallersFirst(): Module[] {
+    const importersOf = ({ facts, writers }: Module): Module[] =>
+      (writers.size ? this.graph.importersOf(facts.file.path) : []).flatMap(({ importer }) =>
+        this.reach.has(importer) ? (this.at(importer) ?? []) : [],
+      );
+    return callersFirst(this.active, importersOf);
   }
 
   at(path: string): Module | undefined {

@@ -42,7 +42,7 @@ function byTemplate({ fn, scope, module, session }: Frame): EntryHow | undefined
   if (!options || !scope || fn.memberOf?.construct === fn) return undefined;
   const option = (key: string): string | undefined => stringOf(memberOf(evaluate(options, scope), key, scope));
   const url = option('templateUrl');
-  const template = option('template') ?? (url && session.glimpse(join(dirname(module.facts.file.path), url))?.text);
+  const template = option('template') ?? (url && session.textOf(join(dirname(module.facts.file.path), url)));
   const bound = handlersIn(template || '').filter(({ code }) => code.split(/[^\w$.]+/).includes(fn.name ?? ''));
   const entries = bound.map(({ event }) => eventEntry(event));
   return entries.find((one) => one.pace.kind === 'input') ?? entries[0];

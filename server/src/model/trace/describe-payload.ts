@@ -13,8 +13,7 @@ import type { Field, Payload } from './traces';
 const MAX_DEPTH = 5;
 const MAX_FIELDS = 1000;
 
-/** `wasRead` is false if nothing on the way reads the collection, which spares the search for old values. */
-export function describePayload({ op, args, target }: WriteEffect, frame: Frame, wasRead: boolean): Payload {
+export function describePayload({ op, args, target }: WriteEffect, frame: Frame): Payload {
   const [first = UNDEFINED, second = UNDEFINED] = op === 'delete' ? [] : args.slice(0, 2).map((arg) => arg());
   const option = (name: string): Value => (second.kind === 'object' ? memberOf(second, name, frame) : UNDEFINED);
   const merges = op === 'set' && (identityOf(option('merge')) === 'true' || option('mergeFields').kind === 'list');
@@ -41,7 +40,7 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame,
     const copied = copiedObject(value);
     if (copied) return addObject(copied, prefix, source);
     const rewrites = rewriteOfSpread(value, prefix, target);
-    if (rewrites) payload.fields.push({ ...fieldOf(prefix, UNDEFINED, source), rewrites });
+    if (rewrites) payload.fields.push(fieldOf(prefix, UNDEFINED, source, rewrites));
     if (!prefix.length) payload.isOpen = true;
   }
 
@@ -54,14 +53,11 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame,
       path.length < MAX_DEPTH && optionsOf(value).every((one) => one.kind === 'object' && one.properties.length);
     const firstAdded = payload.fields.length;
     if (isMap) addObject(value, path, source);
-    else
-      payload.fields.push({
-        ...fieldOf(path, value, source),
-        rewrites: wasRead ? rewriteOfField(value, path, target, source?.entry.value) : undefined,
-      });
+    else payload.fields.push(fieldOf(path, value, source, rewriteOfField(value, path, target, source?.entry.value)));
 
-    const openKey = openKeyOf(key);
-    const keyIsActor = partsOf(key).some((part) => actorIn(part));
+    const isFixed = key.kind === 'constant';
+    const openKey = isFixed ? undefined : openKeyOf(key);
+    const keyIsActor = !isFixed && partsOf(key).some(actorIn);
     for (const field of payload.fields.slice(firstAdded)) {
       field.carriesActor ||= keyIsActor;
       field.openKey = openKey ?? field.openKey;
@@ -99,12 +95,12 @@ function copiedObject(value: Value): Value | undefined {
   );
 }
 
-function fieldOf(path: string[], value: Value, source: Property['source']): Field {
+function fieldOf(path: string[], value: Value, source: Property['source'], rewrites: Field['rewrites']): Field {
   const options = optionsOf(value);
   const transform = options.find((option) => option.kind === 'transform');
-  const elements = options.flatMap((option) => addedElements(option));
-  const carried = [value, ...elements, ...elements.flatMap((one) => (one.kind === 'object' ? inputsOf(one) : []))];
-  const shown = path.map((part) => part.replace(/\{.*\}/, '{}'));
+  const elements = options.length === 1 ? addedElements(options[0]!) : options.flatMap((one) => addedElements(one));
+  const hasActor = (one: Value): boolean => !!actorIn(one) || (one.kind === 'object' && inputsOf(one).some(actorIn));
+  const shown = path.map((part) => (part.includes('{') ? part.replace(/\{.*\}/, '{}') : part));
   return {
     path: shown,
     replaces: shown,
@@ -114,8 +110,10 @@ function fieldOf(path: string[], value: Value, source: Property['source']): Fiel
     isAlwaysTransform: options.every((option) => option.kind === 'transform' && option.name === transform?.name),
     source: source && { facts: source.frame.module.facts, entry: source.entry },
     isConstant: value.kind === 'constant',
-    carriesActor: carried.some((one) => actorIn(one)),
+    carriesActor: !!actorIn(value) || elements.some(hasActor),
     carriesContent: elements.some((element) => element.kind === 'object'),
+    openKey: undefined,
+    rewrites,
   };
 }
 

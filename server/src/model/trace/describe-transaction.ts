@@ -19,5 +19,5 @@ export function transactionAround(
 
   const positions = positionsFrom(visits, index, end);
   const holder = positions.findLast(({ frame }) => holdsTransaction(frame, visits[index]!.frame)) ?? positions[0]!;
-  return { ...siteOf(via), calls: positions.map(siteOf), leftAt: siteOf(holder), isReadOnly: !!how.writer.isReadOnly };
+  return { calls: positions.map(siteOf), leftAt: siteOf(holder), isReadOnly: !!how.writer.isReadOnly, ...siteOf(via) };
 }

@@ -1,7 +1,6 @@
 import { isModuleBody, soleValue } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
-import { memoized } from '../../workspace/memo';
-import { scopesOf, type Frame } from '../interpret/frame';
+import { findScope, type Frame } from '../interpret/frame';
 import { mayMatter } from '../interpret/relevance';
 
 const MAX_DEPTH = 8;
@@ -10,7 +9,11 @@ const MAX_DEPTH = 8;
  * Equal for two runs whose arguments cannot make them write to different collections. It looks only at terms, since
  * evaluating every argument is what the walk is trying to avoid.
  */
-export const fingerprintOf = memoized(({ caller, self, scope }: Frame): string => {
+export function fingerprintOf(frame: Frame): string {
+  return (frame.fingerprint ??= printRun(frame));
+}
+
+function printRun({ caller, self, scope }: Frame): string {
   if (!caller) return '';
   const receiver =
     self?.kind === 'instance'
@@ -21,7 +24,7 @@ export const fingerprintOf = memoized(({ caller, self, scope }: Frame): string =
     scope ? fingerprintOf(scope) : '',
     ...caller.call.args.map((arg) => print(arg, caller.frame, 0)),
   ].join();
-});
+}
 
 function print(term: Term | undefined, frame: Frame, depth: number): string {
   if (!term || depth > MAX_DEPTH) return '';
@@ -33,7 +36,7 @@ function print(term: Term | undefined, frame: Frame, depth: number): string {
         ? print(soleValue(term.variable), frame, depth + 1)
         : term.name;
     case 'parameter': {
-      const caller = [...scopesOf(frame)].find((scope) => scope.fn === term.owner)?.caller;
+      const caller = findScope(frame, (scope) => scope.fn === term.owner)?.caller;
       return caller ? print(caller.call.args[term.index], caller.frame, depth + 1) : '';
     }
     case 'member': {

@@ -1,11 +1,10 @@
-import { append } from '../../facts/builder';
 import type { RateDirective } from '../../facts/directives';
-import { contains, isModuleBody, throughNames } from '../../facts/navigate';
+import { contains } from '../../facts/navigate';
 import { memoized } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
-import { collectionsKey, pathKey } from './paths';
+import { pathKey } from './paths';
 import { EMPTY_ROUTE, type RouteKey } from './route-keys';
-import { keyOf, siteKey, sitesFrom, type Hop, type Site, type Trace, type WriteTrace } from './traces';
+import { keyOf, siteKey, sitesFrom, type Site, type Trace } from './traces';
 
 /** A trace that stands for real runs of its call, once each. */
 export interface Linked<T extends Trace = Trace> {
@@ -15,13 +14,13 @@ export interface Linked<T extends Trace = Trace> {
   /** The calls from the origin down to the trace's own. */
   sites: Site[];
   directive?: { rate: RateDirective; place: Place };
-  /** For a write in a generic wrapper, the call that settles its collection. */
   anchor?: Site;
 }
 
 interface Keys {
-  /** For each hop, the route from there down. */
-  tails: RouteKey[];
+  /** The route down from each hop that has a caller, and from each that is taken to have none. */
+  calledTails: RouteKey[];
+  uncalledTails: RouteKey[];
   linked: Linked;
   /** Equal for traces that are one run seen from two places. */
   identity: RouteKey;
@@ -31,47 +30,14 @@ const keysOf = memoized(computeKeys);
 
 /** Drops the traces that began at a function which has callers after all, and those that repeat another. */
 export function linkTraces(traces: Trace[]): Linked[] {
+  const keys = traces.map(keysOf);
   const called = new Set<RouteKey>();
-  const standalone = new Map<RouteKey, string[]>();
-  for (const trace of traces) {
-    const { tails } = keysOf(trace);
-    trace.route.hops.forEach((hop, index) => hop.via && called.add(tails[index]!));
-    if (trace.kind !== 'write') continue;
-    // A function that a factory hands out is first seen alone inside that factory.
-    for (const [index, hop] of trace.route.hops.entries()) {
-      if (hop.via) break;
-      append(standalone, tails[index]!, collectionsKey(trace.path));
-    }
-  }
-
+  for (const { calledTails } of keys) for (const tail of calledTails) called.add(tail);
   const kept = new Map<RouteKey, Linked>();
-  for (const trace of traces) {
-    const { tails, linked, identity } = keysOf(trace);
-    const { hops } = trace.route;
-    if (kept.has(identity) || hops.some((hop, index) => hop.kind === 'uncalled' && called.has(tails[index]!))) continue;
-    const anchor =
-      trace.kind === 'write' && !trace.path.unknown
-        ? anchorOf(trace, (index) => standalone.get(tails[index]!))
-        : undefined;
-    kept.set(identity, anchor ? { ...linked, anchor } : linked);
+  for (const { uncalledTails, linked, identity } of keys) {
+    if (!kept.has(identity) && !uncalledTails.some((tail) => called.has(tail))) kept.set(identity, linked);
   }
   return [...kept.values()];
-}
-
-/** The innermost function that knows the collection by itself makes the call that settles it. */
-function anchorOf(
-  { path, route: { hops } }: WriteTrace,
-  aloneFrom: (hopIndex: number) => string[] | undefined,
-): Site | undefined {
-  const collections = collectionsKey(path);
-  const knowing = hops.findLastIndex((_, index) => aloneFrom(index)?.includes(collections));
-  const callsByName = ({ fn, facts, kind, via }: Hop): boolean =>
-    kind === 'call' &&
-    !!via?.call.name &&
-    (isModuleBody(fn.owner) || facts !== via.facts || !contains(fn.owner, via.call)) &&
-    !via.call.args.includes(fn) &&
-    throughNames(via.call.callee).kind !== 'parameter';
-  return hops.slice(knowing + 1).find(callsByName)?.via;
 }
 
 function computeKeys(trace: Trace): Keys {
@@ -84,18 +50,22 @@ function computeKeys(trace: Trace): Keys {
     if (via) tail = tail.with(via.call);
   }
 
+  const calledTails = tails.filter((_, index) => hops[index]!.via);
+  const uncalledTails = tails.filter((_, index) => hops[index]!.kind === 'uncalled');
+
   // One read may run several queries, as after `if (since) q = q.where(...)`.
   const clauses = trace.kind === 'read' ? trace.query?.clauses.map(({ site, field }) => [site?.call.end, field]) : [];
   const target = !('path' in trace) ? '' : `${pathKey(trace.path)} ${clauses?.join() ?? ''}`;
   const linked = underDirective(trace);
-  if (linked) return { tails, linked, identity: end.with(linked.directive!.rate).with(target) };
+  if (linked) return { calledTails, uncalledTails, linked, identity: end.with(linked.directive!.rate).with(target) };
 
   const start = hops[entry.index]!;
   const origin = `${start.via ? siteKey(start.via) : ''} ${keyOf(start.facts, start.fn)}`;
   const kinds = !('path' in trace) ? '' : trace.path.segments.map((segment) => segment.kind).join();
   return {
-    tails,
-    linked: { trace, origin, sites: sitesFrom(trace, entry.index) },
+    calledTails,
+    uncalledTails,
+    linked: { trace, origin, sites: sitesFrom(trace, entry.index), anchor: (trace as { anchor?: Site }).anchor },
     identity: tails[entry.index]!.with(start.via?.call ?? '').with(`${target} ${kinds}`),
   };
 }
@@ -113,6 +83,7 @@ function underDirective(trace: Trace): Linked | undefined {
       trace,
       origin: keyOf(site.facts, rate.span),
       sites,
+      anchor: (trace as { anchor?: Site }).anchor,
       directive: { rate, place: site.facts.file.place(rate.span) },
     };
   }

@@ -66,6 +66,8 @@ export interface WriteTrace extends TraceBase {
   /** It fails if the document has changed since it was read. */
   hasPrecondition: boolean;
   isInLoop: boolean;
+  /** In a generic wrapper, the call that settles its collection. */
+  anchor?: Site;
   fanOut?: FanOut;
 }
 

@@ -17,6 +17,8 @@ export interface Visit {
   rearmedBy?: Call;
   /** This is the run that such a timeout starts. */
   isRearmed?: boolean;
+  /** Shared by the two runs. */
+  timer?: { seconds: number; isOutrun: boolean };
 }
 
 export interface Position {

@@ -1,20 +1,18 @@
 import { isModuleBody } from '../../facts/navigate';
-import type { FunctionTerm } from '../../facts/terms';
+import type { Call, FunctionTerm } from '../../facts/terms';
 import { interpretCall } from '../interpret/calls';
 import { openFrame } from '../interpret/classes';
-import type { Frame, Session } from '../interpret/frame';
+import type { Frame } from '../interpret/frame';
 import type { Effect, Run } from '../interpret/outcome';
 import { isHandedFirestore, mayUseFirestore } from '../interpret/relevance';
-import type { Module } from '../link/modules';
-import { follow } from './recursion';
+import type { Job } from './jobs';
+import { follow, isOnTheRightRun } from './recursion';
 import { LikeRuns, merged, NOTHING, RunLedger, Yield, type Found } from './run-ledger';
 import type { Position, Visit } from './visits';
 import { isRuledOut, mayReachFirestore, mayWait } from './worth-following';
 
 export const MAX_CALL_DEPTH = 48;
 export const MAX_RUNS_PER_FUNCTION = 5000;
-/** A read needs no rate, so it is followed only far enough for a wrapper's callers to settle its path. */
-const READ_DEPTH = 3;
 const MORE: Found = { ...NOTHING, yield: Yield.more };
 const DOCUMENT_READS: Found = { ...NOTHING, yield: Yield.documentReads };
 
@@ -31,25 +29,19 @@ export interface Walked {
 }
 
 interface Context {
-  /** How many top-level functions and methods have been called on the way. */
-  calledDepth: number;
   isInTransaction: boolean;
   likeRuns: LikeRuns;
 }
 
 /**
- * Follows every call that may lead to Firestore, from the module's top level and from each of its functions with the
- * parameters left open. Which of those functions have callers is settled later, across modules.
+ * Follows every call that may lead to Firestore, from a statement or from a function with the parameters left open.
+ * Which of those functions have callers is settled later, across modules.
  */
-export function walkModule(module: Module, session: Session): Walked {
-  const walk = new Walk(module.facts.body);
-  const top = session.frameOf(module);
+export function walkJob({ module, calls, functions }: Job, top: Frame): Walked {
+  const walk = new Walk(module.facts.body, calls);
   walk.start(top);
-  for (const fn of top.fn.nested) {
-    const standsAlone = fn.parent?.kind === 'definition' || !!fn.memberOf || !walk.hasRun(fn, top);
-    if (standsAlone && mayUseFirestore(fn, top)) walk.start(openFrame(fn, top));
-  }
-  return walk;
+  for (const fn of functions) if (!walk.hasRun(fn, top)) walk.start(openFrame(fn, top));
+  return { effects: walk.effects.filter(isOnTheRightRun), cutShort: walk.cutShort };
 }
 
 class Walk implements Walked {
@@ -59,19 +51,18 @@ class Walk implements Walked {
   private readonly ran = new Map<Frame | undefined, Set<FunctionTerm>>();
   /** Functions that were made on the way, and may yet be called. */
   private readonly made: { fn: FunctionTerm; outer: Visit; context: Context }[] = [];
+  private readonly topCalls: Call[];
   private root: FunctionTerm;
   private runsLeft = 0;
 
-  constructor(root: FunctionTerm) {
+  constructor(root: FunctionTerm, topCalls: Call[]) {
     this.root = root;
+    this.topCalls = topCalls;
   }
 
   start(frame: Frame): void {
     [this.root, this.runsLeft] = [frame.fn, MAX_RUNS_PER_FUNCTION];
-    this.visitRun(
-      { frame, depth: 0, how: { kind: 'uncalled' } },
-      { calledDepth: 0, isInTransaction: false, likeRuns: new LikeRuns() },
-    );
+    this.visitRun({ frame, depth: 0, how: { kind: 'uncalled' } }, { isInTransaction: false, likeRuns: new LikeRuns() });
     while (this.made.length) this.visitUncalled();
   }
 
@@ -87,8 +78,8 @@ class Walk implements Walked {
     }
     const isTop = isModuleBody(frame.fn);
     let found = NOTHING;
-    for (const call of frame.fn.calls) {
-      // Each statement of a module is a job of its own.
+    for (const call of isTop ? this.topCalls : frame.fn.calls) {
+      // Each call at the top level has its own allowance.
       if (isTop) [this.runsLeft, context] = [MAX_RUNS_PER_FUNCTION, { ...context, likeRuns: new LikeRuns() }];
       frame.session.refuel();
       const matters = mayReachFirestore(call, frame) || (context.isInTransaction && mayWait(call));
@@ -108,38 +99,29 @@ class Walk implements Walked {
     let found = NOTHING;
     for (const effect of outcome.effects ?? []) {
       if (effect.kind === 'outside' && !context.isInTransaction) continue;
-      const isNeeded = effect.kind !== 'read' || needsReads(context);
-      if (isNeeded) this.effects.push({ effect, at, visit });
-      found = merged(
-        found,
-        isNeeded && effect.kind === 'read' && effect.target.level === 'document' ? DOCUMENT_READS : MORE,
-      );
+      this.effects.push({ effect, at, visit });
+      found = merged(found, effect.kind === 'read' && effect.target.level === 'document' ? DOCUMENT_READS : MORE);
     }
     for (const run of outcome.runs?.() ?? []) found = merged(found, this.visitCallee(run, at, visit, context));
     return found;
   }
 
-  private visitCallee(
-    run: Run,
-    at: Position,
-    outer: Visit,
-    { calledDepth, isInTransaction, likeRuns }: Context,
-  ): Found {
+  private visitCallee(run: Run, at: Position, outer: Visit, { isInTransaction, likeRuns }: Context): Found {
     const { frame, how } = run;
     const { fn, scope, module } = frame;
     this.ran.set(scope, (this.ran.get(scope) ?? new Set()).add(fn));
     const isTopLevelCall = isModuleBody(fn.owner) && how.kind === 'call';
     const context: Context = {
-      calledDepth: calledDepth + Number(isTopLevelCall),
       isInTransaction: how.kind === 'transaction' || (isInTransaction && how.kind !== 'entry'),
       likeRuns: how.kind === 'entry' ? new LikeRuns() : likeRuns,
     };
 
     const isPlain = !context.isInTransaction && !isHandedFirestore(frame);
-    if (isPlain && !module.writers.has(fn) && !(module.readers.has(fn) && needsReads(context)))
-      return module.readers.has(fn) ? DOCUMENT_READS : NOTHING;
+    if (isPlain && !module.writers.has(fn) && !module.readers.has(fn)) return NOTHING;
     const next = follow(run, at, outer);
     if (typeof next === 'number') return { ...NOTHING, reachesUpTo: next };
+
+    if (next.isRearmed) context.likeRuns = new LikeRuns();
 
     const walk = (): Found => this.visitRun(next, context);
     const counted = at.call.args.includes(fn) ? walk : () => likeRuns.walk(at.call, frame, walk);
@@ -159,13 +141,7 @@ class Walk implements Walked {
     for (const { fn, outer, context } of this.made.splice(0).sort((a, b) => isNamed(a.fn) - isNamed(b.fn))) {
       if (this.hasRun(fn, outer.frame)) continue;
       const frame = openFrame(fn, outer.frame);
-      if (frame.module.writers.has(fn) || needsReads(context) || isHandedFirestore(frame)) {
-        this.visitRun({ outer, frame, depth: outer.depth + 1, how: { kind: 'uncalled' } }, context);
-      }
+      this.visitRun({ outer, frame, depth: outer.depth + 1, how: { kind: 'uncalled' } }, context);
     }
   }
-}
-
-function needsReads({ calledDepth, isInTransaction }: Context): boolean {
-  return isInTransaction || calledDepth <= READ_DEPTH;
 }

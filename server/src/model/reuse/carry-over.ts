@@ -1,0 +1,100 @@
+import { isModuleBody } from '../../facts/navigate';
+import type { Part } from '../../facts/parts';
+import type { FileFacts, FunctionTerm } from '../../facts/terms';
+import { cached } from '../../workspace/memo';
+import type { Place } from '../../workspace/text';
+import type { Grounds } from '../interpret/session';
+import type { Module, Modules } from '../link/modules';
+import type { Trace } from '../trace/traces';
+import { Counterparts, type Node } from './counterparts';
+import { unchangedParts, type Unchanged } from './revision';
+
+interface Kept {
+  traces: Trace[];
+  grounds: Grounds;
+}
+
+/** What a trace holds of a file. Everything else in it is plain data. */
+type Held = FileFacts | Node | Place;
+
+const counterparts = new WeakMap<Unchanged, Counterparts>();
+
+/** Brings traces up to date with edits to code that they did not rest on. Undefined if they have to be made anew. */
+export function carriedOver<T extends Kept>(kept: T, modules: Modules): T | undefined {
+  if (!kept.grounds.answers.every(({ question, answer }) => question(modules) === answer)) return undefined;
+  let current: T | undefined = kept;
+  for (const before of kept.grounds.parts.keys()) {
+    const after = modules.at(before.facts.file.path);
+    if (after !== before) current = current && after && acrossRevision(current, before, after);
+  }
+  return current;
+}
+
+function acrossRevision<T extends Kept>(kept: T, before: Module, after: Module): T | undefined {
+  const unchanged = unchangedParts(before, after);
+  const seen = [...kept.grounds.parts.get(before)!].map((part) => unchanged.get(part as Part));
+  if (seen.includes(undefined) || !unchanged.size) return undefined;
+
+  const lookUp = cached(counterparts, unchanged, () => new Counterparts(before.facts, after.facts, unchanged));
+  const traces = before.facts === after.facts ? kept.traces : movedTraces(kept.traces, lookUp);
+  const parts = new Map(kept.grounds.parts).set(after, new Set(seen));
+  parts.delete(before);
+  return traces && { ...kept, traces, grounds: { ...kept.grounds, parts } };
+}
+
+function movedTraces(traces: Trace[], lookUp: Counterparts): Trace[] | undefined {
+  const { before, after } = lookUp;
+  let isComplete = true;
+  const move = (held: Held): Held => {
+    if (fileOf(held) !== before.body && fileOf(held) !== before.file.path) return held;
+    const moved = 'directives' in held ? after : 'file' in held ? lookUp.place(held) : lookUp.node(held);
+    isComplete &&= !!moved;
+    return moved ?? held;
+  };
+  const moved = traces.map((trace) => {
+    const paths = pathsIn(trace);
+    if (!paths.has(before.file.path)) return trace;
+    const copy = replacing(trace, move);
+    heldPaths.set(copy, paths);
+    return copy;
+  });
+  return isComplete ? moved : undefined;
+}
+
+const heldPaths = new WeakMap<Trace, Set<string>>();
+
+function pathsIn(trace: Trace): Set<string> {
+  return cached(heldPaths, trace, () => {
+    const paths = new Set<string>();
+    replacing(trace, (held) => {
+      if ('file' in held) paths.add('directives' in held ? held.file.path : held.file);
+      return held;
+    });
+    return paths;
+  });
+}
+
+/** A copy of as much of some data as leads to what is replaced. */
+function replacing<T>(data: T, replace: (held: Held) => Held): T {
+  if (typeof data !== 'object' || !data) return data;
+  if (isHeld(data)) return replace(data) as T;
+  let copy: T | undefined;
+  for (const key of (Array.isArray(data) ? data.keys() : Object.keys(data)) as Iterable<keyof T>) {
+    const value = replacing(data[key], replace);
+    if (value !== data[key]) (copy ??= (Array.isArray(data) ? [...data] : { ...data }) as T)[key] = value;
+  }
+  return copy ?? data;
+}
+
+function isHeld(data: object): data is Held {
+  return 'start' in data || 'directives' in data;
+}
+
+/** A place names its file, and a term leads to its file's body. */
+function fileOf(held: Held): string | FunctionTerm {
+  if ('directives' in held) return held.body;
+  if ('file' in held) return held.file;
+  let { owner } = 'kind' in held ? held : held.value;
+  while (!isModuleBody(owner)) owner = owner.owner;
+  return owner;
+}

@@ -1,0 +1,80 @@
+import { append } from '../../facts/builder';
+import { childrenOf } from '../../facts/navigate';
+import { pieceAt } from '../../facts/parts';
+import type { Entry, FileFacts, Step, Term } from '../../facts/terms';
+import type { Place, Position, Span } from '../../workspace/text';
+import type { Unchanged } from './revision';
+
+export type Node = Term | Step | Entry;
+
+/** Finds, in the new version of a file, what stood in the unchanged parts of the old one. */
+export class Counterparts {
+  readonly before: FileFacts;
+  readonly after: FileFacts;
+  private readonly unchanged: Unchanged;
+  private readonly found = new Map<Node, Node | undefined>();
+  private byStart: Map<number, Node[]> | undefined;
+
+  constructor(before: FileFacts, after: FileFacts, unchanged: Unchanged) {
+    this.before = before;
+    this.after = after;
+    this.unchanged = unchanged;
+  }
+
+  node(old: Node): Node | undefined {
+    if (!this.found.has(old)) {
+      const span = this.span(old);
+      const there = span && (this.byStart ??= nodesByStart(this.after)).get(span.start);
+      const alike = there?.filter((node) => node.end === span!.end && kindOf(node) === kindOf(old));
+      this.found.set(old, alike?.length === 1 ? alike[0] : undefined);
+    }
+    return this.found.get(old);
+  }
+
+  place({ start, end }: Place): Place | undefined {
+    const offsetOf = ({ line, column }: Position): number => this.before.file.lineStart(line) + column - 1;
+    const span = this.span({ start: offsetOf(start), end: offsetOf(end) });
+    return span && this.after.file.place(span);
+  }
+
+  private span({ start, end }: Span): Span | undefined {
+    const [first, last] = [this.shift(start), this.shift(Math.max(start, end - 1))];
+    return first === undefined || last === undefined ? undefined : { start: start + first, end: end + last };
+  }
+
+  private shift(offset: number): number | undefined {
+    const piece = pieceAt(this.before, offset);
+    const moved = piece && this.unchanged.get(piece.part)?.spans[piece.part.spans.indexOf(piece)];
+    return moved && moved.start - piece.start;
+  }
+}
+
+function kindOf(node: Node): string {
+  return 'kind' in node ? node.kind : 'entry';
+}
+
+function nodesByStart({ body }: FileFacts): Map<number, Node[]> {
+  const nodes = new Set<Node>(body.steps);
+  const byStart = new Map<number, Node[]>();
+  for (const node of nodes) {
+    append(byStart, node.start, node);
+    for (const inner of nodesIn(node)) nodes.add(inner);
+  }
+  return byStart;
+}
+
+function nodesIn(node: Node): Node[] {
+  if (!('kind' in node)) return node.key ? [node.key, node.value] : [node.value];
+  switch (node.kind) {
+    case 'step':
+      return [...node.terms, ...node.body, ...(node.otherwise ?? [])];
+    case 'function':
+      return [...node.parameters, ...node.steps];
+    case 'class':
+      return [node.construct, ...[...node.members.values()].flatMap((member) => member.definitions)];
+    case 'object':
+      return node.entries;
+    default:
+      return childrenOf(node);
+  }
+}

@@ -1,0 +1,52 @@
+import { append } from '../../facts/builder';
+import { isModuleBody, stepOf } from '../../facts/navigate';
+import type { Call, FunctionTerm, Term } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
+import { callersFirst } from '../link/callers-first';
+import type { Module } from '../link/modules';
+
+/** What is walked in one go, and kept as one: a statement at a module's top level, or one of its functions. */
+export interface Job {
+  module: Module;
+  calls: Call[];
+  /** Walked with their parameters left open, unless the calls ran them. */
+  functions: FunctionTerm[];
+}
+
+export const jobsOf = memoized((module: Module): Job[] => {
+  const { facts, reach, writers, readers } = module;
+  const mayMatter = (term: Term): boolean =>
+    term.kind === 'function'
+      ? writers.has(term) || readers.has(term)
+      : reach.writes.has(term) || reach.handles.has(term);
+  const jobs = new Map<object, Job>();
+  const jobFor = (key: object): Job => jobs.get(key) ?? jobs.set(key, { module, calls: [], functions: [] }).get(key)!;
+
+  for (const call of facts.body.calls) {
+    if (mayMatter(call) || call.args.some(mayMatter)) jobFor(stepOf(call) ?? facts).calls.push(call);
+  }
+  for (const fn of facts.body.nested.filter(mayMatter)) {
+    const standsAlone = fn.parent?.kind === 'definition' || !!fn.memberOf;
+    jobFor(standsAlone ? fn : (stepOf(fn) ?? facts)).functions.push(fn);
+  }
+  return [...jobs.values()];
+});
+
+/** As far as names tell. */
+export const jobsCallersFirst = memoized((module: Module): Job[] => {
+  const jobs = jobsOf(module);
+  const byFunction = new Map<FunctionTerm, Job[]>();
+  for (const job of jobs) for (const fn of job.functions) append(byFunction, fn, job);
+  const callersOf = ({ functions }: Job): Job[] =>
+    functions.flatMap(({ parent, name = '' }) => {
+      const variable = parent?.kind === 'definition' ? parent.variable : undefined;
+      const uses: Term[] = (variable?.isMember ? module.facts.members.get(name) : variable?.references) ?? [];
+      return uses.flatMap((use) => byFunction.get(topFunctionAround(use)) ?? []);
+    });
+  return callersFirst(jobs, callersOf);
+});
+
+function topFunctionAround({ owner }: Term): FunctionTerm {
+  while (!isModuleBody(owner.owner)) owner = owner.owner;
+  return owner;
+}
