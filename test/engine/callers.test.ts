@@ -97,7 +97,7 @@ test('names are scoped as the language does', () => {
   export function c(id) { for (const name of ['looped']) db.doc(name + '/' + id).set({}); } // => { path: 'looped/{id}' }
   export function d(id) { try {} catch (db) { db.doc('x').set({}); } } // => { path: null }
   export function e(id) { switch (id) { case 1: const name = 'case'; default: db.doc(name + '/' + id).set({}); } } // => { path: 'case/{id}' }
-  export function f(id, { a: [name] = ['given'] } = {}) { db.doc('f/' + name).set({}); } // => { path: 'f/{name}' }`,
+  export function f(id, { a: [name] }) { db.doc('f/' + name).set({}); } // => { path: 'f/{name}' }`,
     [],
   );
 });

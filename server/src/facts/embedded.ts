@@ -17,9 +17,9 @@ export interface Script {
   handlers: Map<number, Binding>;
 }
 
-const ATTRIBUTES = String.raw`(?:[^>"']|"[^"]*"|'[^']*')*`;
+const ATTRIBUTES = String.raw`(?:[^>"']|"[^"]*(?:"|$)|'[^']*(?:'|$))*`;
 const BLOCK = new RegExp(
-  String.raw`<!--[^]*?-->|<style\b[^]*?<\/style\s*>|(<script\b${ATTRIBUTES}>)([^]*?)(?:<\/script\s*>|$)`,
+  String.raw`<!--[^]*?(?:-->|$)|<style\b[^]*?(?:<\/style\s*>|$)|(<script\b${ATTRIBUTES}(?:>|$))([^]*?)(?:<\/script\s*>|$)`,
   'gi',
 );
 const OTHER_LANGUAGE = /\stype\s*=\s*["']?(?!module|(text|application)\/(javascript|babel|typescript)|["'])/i;
@@ -63,8 +63,9 @@ export function handlersIn(markup: string): (Binding & { start: number; code: st
         : markup[start] === '{'
           ? closingBrace(markup, start)
           : markup.indexOf(markup[start]!, start + 1);
+    // One that is never closed takes in the rest.
+    if (index >= readUpTo) readUpTo = end < 0 ? markup.length : end;
     if (end < 0) return [];
-    readUpTo = end;
     return [
       {
         event: /\.(enter|esc)/.test(attribute) ? 'submit' : event.toLowerCase(),

@@ -1,4 +1,5 @@
 import { memoized } from '../workspace/memo';
+import { countBefore } from '../workspace/search';
 import type { Span } from '../workspace/text';
 import type { FileFacts, FunctionTerm } from './terms';
 
@@ -48,12 +49,6 @@ export const partsOf = memoized(({ body }: FileFacts): Parts => {
 /** Undefined outside all statements, as in the template of a component. */
 export function pieceAt(facts: FileFacts, offset: number): Piece | undefined {
   const { pieces } = partsOf(facts);
-  let low = 0;
-  for (let high = pieces.length - 1; low < high;) {
-    const middle = (low + high + 1) >> 1;
-    if (pieces[middle]!.start <= offset) low = middle;
-    else high = middle - 1;
-  }
-  const piece = pieces[low];
-  return piece && piece.start <= offset && offset < piece.end ? piece : undefined;
+  const piece = pieces[countBefore(pieces, ({ start }) => start <= offset) - 1];
+  return piece && offset < piece.end ? piece : undefined;
 }

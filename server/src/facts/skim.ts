@@ -3,11 +3,11 @@ import type { TextFile } from '../workspace/text';
 
 // What a file's text says without parsing it. Each answer may say too much, as for code in a comment, but never too little.
 
-const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\s]+)['"`]/g;
+const SPECIFIER = /\b(?:from|import|require)\s*(?:\(\s*)?['"`]([^'"`\s]+)['"`]/g;
 const NAMED_IMPORT = /\b(?:import|export)\b([^{}*;'"()=]{0,200}?)(?:\{([^{}]*)\}\s*)?\bfrom\s*['"]([^'"]+)/g;
 const STAR_EXPORT = /\bexport\s*\*\s*from\s*['"]([^'"]+)/g;
 const EXPORT =
-  /\bexport\b\s*(?:(?:type|const|let|var)?\s*[{[][^;]*|(?!type\s|interface\s)[^=(<{;]*)|,\s*[^\s,:=(){}]+\s*(?::[^,;=]{0,200})?=/g;
+  /\bexport\b\s*(?:(?:(?:type|const|let|var)\s*)?[{[][^;]*|(?!type\s|interface\s)[^=(<{;]*)|,\s*[^\s,:=(){}]+\s*(?::[^,;=]{0,200})?=/g;
 const ASSIGNED_EXPORTS = /\bexports\b|\bexport\s*=/;
 const WORD = /[\p{ID_Continue}$]+/gu;
 
@@ -30,7 +30,7 @@ export function mayExport(file: TextFile, name: string): boolean {
 
 export const starExportsOf = memoized(({ text }: TextFile) => Array.from(text.matchAll(STAR_EXPORT), (one) => one[1]!));
 
-export const hasReExport = memoized(({ text }: TextFile) => /\bexport\s*(\*|\{[^}]*\}\s*from)/.test(text));
+export const hasReExport = memoized(({ text }: TextFile) => /\bexport\s*(\*|\{[^{}]*\}\s*from)/.test(text));
 
 export function mentions(file: TextFile, name: string): boolean {
   return cached(mentionsIn(file), name, () => hasWord(file.text, name));

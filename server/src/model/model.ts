@@ -1,3 +1,4 @@
+import { securityRulesOf } from '../facts/security-rules';
 import type { FileFacts } from '../facts/terms';
 import type { Layout } from '../workspace/layout';
 import type { Skipped } from '../workspace/listing';
@@ -39,6 +40,10 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
   for (const { file, syntaxError } of active.map((module) => module.facts)) {
     if (syntaxError)
       partial.push({ place: file.place(syntaxError.span), reason: `Syntax error: ${syntaxError.message}` });
+  }
+  for (const file of layout.firebase.rulesFiles.flatMap(({ path }) => layout.files.read(path) ?? [])) {
+    const reason = 'Its braces do not balance, so what it allows is not known.';
+    if (!securityRulesOf(file).isWhole) partial.push({ place: file.place({ start: 0, end: 0 }), reason });
   }
   const reason = `Calls from here go deeper than ${MAX_CALL_DEPTH} or fan out to more than ${MAX_RUNS_PER_FUNCTION}, so its rates may be too low.`;
   for (const place of new Map(cutShort.map((one) => [placeKey(one), one])).values()) partial.push({ place, reason });

@@ -1,7 +1,7 @@
 import type { Suppression } from '../facts/directives';
 import { contains } from '../facts/navigate';
 import type { FileFacts } from '../facts/terms';
-import { describeFault } from '../model/link/modules';
+import { describeFault } from '../workspace/listing';
 import type { Model } from '../model/model';
 import type { Site } from '../model/trace/traces';
 import type { RuleId } from '../workspace/config';

@@ -1,5 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync, type Stats } from 'node:fs';
 import * as ts from 'typescript';
+import { cached } from './memo';
 import { TextFile } from './text';
 
 /** The text of files: what the editor holds, or else what the disk does. An unchanged file keeps its identity. */
@@ -7,19 +8,20 @@ export class Files {
   private readonly unsaved = new Map<string, TextFile>();
   private readonly saved = new Map<string, TextFile | undefined>();
 
+  /** Undefined for anything but a file that can be read. A pipe or a device would never end. */
   read(path: string): TextFile | undefined {
-    const known = this.unsaved.get(path) ?? this.saved.get(path);
-    if (known || this.saved.has(path)) return known;
-    const text = ts.sys.readFile(path);
-    const file = text === undefined ? undefined : new TextFile(path, text);
-    this.saved.set(path, file);
-    return file;
+    if (!this.wasRead(path) && !this.isOnDisk(path)) this.saved.set(path, undefined);
+    return this.readListed(path);
   }
 
-  /** For a file that is usually not there: a failed read costs ten times a look. */
-  readIfThere(path: string): TextFile | undefined {
-    if (!this.wasRead(path) && !existsSync(path)) this.saved.set(path, undefined);
-    return this.read(path);
+  /** For a path that is known to be a file's. */
+  readListed(path: string): TextFile | undefined {
+    return this.unsaved.get(path) ?? cached(this.saved, path, readFromDisk);
+  }
+
+  /** Something has that name, if only a broken link, but it gives no text. */
+  isUnreadable(path: string): boolean {
+    return !this.read(path) && !!statsOf(path, lstatSync);
   }
 
   exists(path: string): boolean {
@@ -27,7 +29,7 @@ export class Files {
   }
 
   isOnDisk(path: string): boolean {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+    return statsOf(path, statSync)?.isFile() ?? false;
   }
 
   /** Whether anything has asked for this path, found or not. */
@@ -54,5 +56,18 @@ export class Files {
 
   forgetSaved(isStale: (path: string) => boolean): void {
     for (const path of this.saved.keys()) if (isStale(path)) this.saved.delete(path);
+  }
+}
+
+function readFromDisk(path: string): TextFile | undefined {
+  const text = ts.sys.readFile(path);
+  return text === undefined ? undefined : new TextFile(path, text);
+}
+
+function statsOf(path: string, stat: typeof statSync): Stats | undefined {
+  try {
+    return stat(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
   }
 }

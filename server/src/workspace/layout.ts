@@ -11,6 +11,7 @@ import { Packages } from './packages';
 import { basename, childOf, dirname, foldersUpFrom, isWithin } from './paths';
 import { Resolver } from './resolver';
 import { StoredFiles } from './stored';
+import { TextFile } from './text';
 import { TsProjects } from './ts-projects';
 
 interface FolderSettings {
@@ -23,7 +24,7 @@ interface FolderSettings {
 export class Layout {
   readonly root: string;
   readonly sources: string[] = [];
-  readonly skipped: Skipped[];
+  readonly skipped: Skipped[] = [];
   readonly configErrors: FileError[] = [];
   readonly firebase: FirebaseProject;
   readonly packages: Packages;
@@ -45,7 +46,7 @@ export class Layout {
     this.settingsIn(root);
     this.baselines.in(root);
     this.measurements.in(root);
-    const projects = new TsProjects(files);
+    const projects = new TsProjects(files, (skipped) => this.skipped.push(skipped));
     const outputFolders = projects.outputFolders(listing.files);
     const isOutput = new Map<string, boolean>();
     const isKept = (path: string): boolean => {
@@ -58,7 +59,7 @@ export class Layout {
     const listed = listing.files.filter(isKept);
 
     this.firebase = findFirebaseProject(files, root, listed);
-    this.skipped = [...listing.skipped.filter(({ file }) => file === root || isKept(file)), ...this.firebase.skipped];
+    this.skipped.push(...listing.skipped.filter(({ file }) => file === root || isKept(file)), ...this.firebase.skipped);
     for (const path of listed.filter(isSource)) {
       if (!this.settingsIn(dirname(path)).error) this.sources.push(path);
       else this.skipped.push({ file: path, reason: `Its ${CONFIG_NAME} has an error.` });
@@ -84,14 +85,15 @@ export class Layout {
   }
 
   private readSettings(folder: string): FolderSettings {
-    const file = this.files.readIfThere(childOf(folder, CONFIG_NAME));
-    if (!file) {
+    const path = childOf(folder, CONFIG_NAME);
+    const file = this.files.read(path);
+    const config = file ? parseConfig(file) : this.files.isUnreadable(path) && unreadable(path);
+    if (!config) {
       const [, parent] = foldersUpFrom(folder);
       return parent
         ? this.settingsIn(parent)
         : { config: withActiveUsers(DEFAULT_CONFIG, this.activeUsers), excluded: [] };
     }
-    const config = parseConfig(file);
     if ('traffic' in config)
       return {
         config: withActiveUsers(config, this.activeUsers),
@@ -100,4 +102,8 @@ export class Layout {
     this.configErrors.push(config);
     return { config: DEFAULT_CONFIG, excluded: [], error: config };
   }
+}
+
+function unreadable(path: string): FileError {
+  return { place: new TextFile(path, '').place({ start: 0, end: 0 }), message: 'It cannot be read.' };
 }

@@ -21,6 +21,11 @@ export interface IgnoreList {
   patterns: Ignore;
 }
 
+/** The reason to give for a file that threw. */
+export function describeFault(error: unknown): string {
+  return error instanceof RangeError ? 'It is nested too deeply.' : `Firebreak failed on it: ${String(error)}`;
+}
+
 export function ignoreList(folder: string, patterns: string | string[]): IgnoreList {
   return { folder, patterns: ignore({ ignorecase: false }).add(patterns) };
 }
@@ -79,6 +84,18 @@ export function listFiles(root: string, readText: (path: string) => string | und
   visit(root, []);
   listing.files.sort();
   return listing;
+}
+
+/** Whether a walk would leave out a file, which need not exist, for what the .gitignore files above it say. */
+export function isGitIgnored(root: string, path: string, readText: (path: string) => string | undefined): boolean {
+  const lists: IgnoreList[] = [];
+  let folder = root;
+  for (const name of relative(root, path).split('/')) {
+    lists.push(ignoreList(folder, readText(childOf(folder, '.gitignore')) ?? ''));
+    folder = childOf(folder, name);
+    if (isIgnored(lists, folder === path ? path : `${folder}/`)) return true;
+  }
+  return false;
 }
 
 export function isWanted(name: string): boolean {

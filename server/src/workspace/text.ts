@@ -1,3 +1,5 @@
+import { countBefore } from './search';
+
 /** Offsets in UTF-16 code units, into text that has no byte-order mark. */
 export interface Span {
   start: number;
@@ -38,14 +40,11 @@ export class TextFile {
 
   position(offset: number): Position {
     const starts = this.lineStarts();
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (starts[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low + 1, column: offset - starts[low]! + 1 };
+    const line = Math.max(
+      1,
+      countBefore(starts, (start) => start <= offset),
+    );
+    return { line, column: offset - starts[line - 1]! + 1 };
   }
 
   /** The start of a 1-based line, or the end of the text for a line past it. */

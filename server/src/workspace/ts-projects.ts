@@ -1,5 +1,6 @@
 import * as ts from 'typescript';
 import type { Files } from './files';
+import { describeFault, type Skipped } from './listing';
 import { cached } from './memo';
 import { basename, childOf, dirname, foldersUpFrom, normalizePath } from './paths';
 
@@ -8,12 +9,14 @@ const PROJECT_NAME = /^[tj]sconfig(\..+)?\.json$/;
 /** The tsconfig and jsconfig files of a workspace. */
 export class TsProjects {
   private readonly files: Files;
+  private readonly skip: (project: Skipped) => void;
   private readonly parsed = new Map<string, ts.ParsedCommandLine | undefined>();
   private readonly byFolder = new Map<string, ts.CompilerOptions>();
   private readonly extended = new Map<string, ts.ExtendedConfigCacheEntry>();
 
-  constructor(files: Files) {
+  constructor(files: Files, skip: (project: Skipped) => void) {
     this.files = files;
+    this.skip = skip;
   }
 
   /** Folders that hold compiled copies of source. */
@@ -46,18 +49,23 @@ export class TsProjects {
   }
 
   private parse(path: string): ts.ParsedCommandLine | undefined {
-    return this.files.readIfThere(path) && cached(this.parsed, path, () => this.read(path));
+    return this.files.read(path) && cached(this.parsed, path, () => this.read(path));
   }
 
   private read(path: string): ts.ParsedCommandLine | undefined {
     const host: ts.ParseConfigFileHost = {
       useCaseSensitiveFileNames: true,
       readDirectory: () => [],
-      fileExists: (file) => this.files.readIfThere(file) !== undefined,
+      fileExists: (file) => this.files.read(file) !== undefined,
       readFile: (file) => this.files.read(file)?.text,
       getCurrentDirectory: () => dirname(path),
       onUnRecoverableConfigFileDiagnostic: () => {},
     };
-    return ts.getParsedCommandLineOfConfigFile(path, undefined, host, this.extended);
+    try {
+      return ts.getParsedCommandLineOfConfigFile(path, undefined, host, this.extended);
+    } catch (error) {
+      this.skip({ file: path, reason: describeFault(error) });
+      return undefined;
+    }
   }
 }

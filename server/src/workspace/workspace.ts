@@ -1,7 +1,7 @@
 import { isLeftOutFolder, isProjectFile, isSource } from './file-kinds';
 import { Files } from './files';
 import { Layout } from './layout';
-import { isWanted, listFiles, type Listing } from './listing';
+import { isGitIgnored, isWanted, listFiles, type Listing } from './listing';
 import { basename, dirname, isWithin, relative } from './paths';
 
 export interface WorkspaceOptions {
@@ -96,7 +96,8 @@ export class Workspace {
 
   private isListedOnlyWhileOpen(path: string): boolean {
     const isCandidate = isWanted(basename(path)) && isWithin(this.root, path) && !this.isInLeftOutFolder(path);
-    return isCandidate && (this.openFilesOnly ? isSource(path) : !this.files.isOnDisk(path));
+    if (!isCandidate || this.openFilesOnly) return isCandidate && isSource(path);
+    return !this.files.isOnDisk(path) && !isGitIgnored(this.root, path, (file) => this.files.read(file)?.text);
   }
 
   private isInLeftOutFolder(path: string): boolean {

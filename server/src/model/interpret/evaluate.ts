@@ -12,7 +12,9 @@ import {
   constant,
   GLOBAL,
   identified,
+  MAX_ITEMS,
   numberOf,
+  onceAcyclic,
   opaque,
   optionsOf,
   OUTSIDE,
@@ -137,9 +139,10 @@ export function evaluateList(terms: Term[], frame: Frame): ListValue {
   for (const term of terms) {
     const spread = isSpread(term) ? evaluate(term.operands[0]!, frame) : undefined;
     if (!spread) list.items.push(lazily(term, frame));
-    else if (spread.kind === 'list' && spread.isExact) list.items.push(...spread.items);
+    else if (spread.kind === 'list' && spread.isExact && spread.items.length <= MAX_ITEMS)
+      list.items.push(...spread.items);
     else {
-      list.items.push(() => elementOf(spread));
+      list.items.push(onceAcyclic(() => elementOf(spread)));
       list.isExact = false;
       (list.from ??= []).push(spread);
     }

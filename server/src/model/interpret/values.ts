@@ -194,6 +194,8 @@ export interface Constraint {
 
 export const UNDEFINED: Constant = constant(undefined);
 export const OUTSIDE: Origin = { from: 'outside' };
+export const MAX_ITEMS = 1000;
+const MAX_TEXT = 100_000;
 const MAX_OPTIONS = 8;
 const HANDLE_KINDS = new Set(['database', 'reference', 'snapshot', 'results', 'writer']);
 let lastId = 0;
@@ -254,6 +256,8 @@ export function text(parts: Value[]): Value {
       else if (part.value !== '') flat.push(constant(String(part.value)));
     }
   }
+  // Text that doubles at each step would fill the memory.
+  if (flat.length > MAX_ITEMS || flat.some((part) => (stringOf(part)?.length ?? 0) > MAX_TEXT)) return opaque('');
   return flat.every((part) => part.kind === 'constant') ? (flat[0] ?? constant('')) : { kind: 'text', parts: flat };
 }
 

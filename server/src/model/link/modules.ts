@@ -6,7 +6,7 @@ import { mayExport, starExportsOf } from '../../facts/skim';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import { isComponentFile, reasonToSkip } from '../../workspace/file-kinds';
 import type { Layout } from '../../workspace/layout';
-import type { Skipped } from '../../workspace/listing';
+import { describeFault, type Skipped } from '../../workspace/listing';
 import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Workspace } from '../../workspace/workspace';
@@ -57,7 +57,7 @@ export class Modules {
     const { sources } = this.layout;
     const files: TextFile[] = [];
     for (const [index, path] of sources.entries()) {
-      const file = this.textOf(path);
+      const file = this.workspace.files.readListed(path);
       if (file && mentionsIn(file)) files.push(file);
       else this.reasons.set(path, 'It cannot be read.');
       if (index % FILES_PER_STEP === 0) yield { message: 'Reading files', fraction: (0.2 * index) / sources.length };
@@ -162,10 +162,6 @@ const reasonNotToLoad = memoized((file: TextFile): string | undefined => {
     return describeFault(error);
   }
 });
-
-export function describeFault(error: unknown): string {
-  return error instanceof RangeError ? 'It is nested too deeply.' : `Firebreak failed on it: ${String(error)}`;
-}
 
 function haveSameKeys(a: Reach['writes'], b: Reach['writes']): boolean {
   if (a.size !== b.size) return false;

@@ -1,6 +1,8 @@
 import type { RateDirective } from '../../facts/directives';
 import { contains } from '../../facts/navigate';
+import type { Call, FileFacts } from '../../facts/terms';
 import { memoized } from '../../workspace/memo';
+import { countBefore } from '../../workspace/search';
 import type { Place } from '../../workspace/text';
 import { pathKey } from './paths';
 import { EMPTY_ROUTE, type RouteKey } from './route-keys';
@@ -73,19 +75,33 @@ function computeKeys(trace: Trace): Keys {
 /** The directive nearest to the call wins. */
 function underDirective(trace: Trace): Linked | undefined {
   const all = sitesFrom(trace, 0);
-  const covers = (rate: RateDirective, { facts, call }: Site): boolean =>
-    facts.directives.rates.includes(rate) && contains(rate.covers, call.nameSpan);
   for (const site of all.toReversed()) {
-    const rate = site.facts.directives.rates.findLast((one) => covers(one, site));
+    const rate = rateOver(site);
     if (!rate) continue;
-    const sites = all.slice(all.findIndex((one) => covers(rate, one)));
+    const isCovered = ({ facts, call }: Site): boolean => facts === site.facts && contains(rate.covers, call.nameSpan);
     return {
       trace,
       origin: keyOf(site.facts, rate.span),
-      sites,
+      sites: all.slice(all.findIndex(isCovered)),
       anchor: (trace as { anchor?: Site }).anchor,
       directive: { rate, place: site.facts.file.place(rate.span) },
     };
   }
   return undefined;
 }
+
+function rateOver({ facts, call }: Site): RateDirective | undefined {
+  return facts.directives.rates.length ? ratesByCall(facts).get(call) : undefined;
+}
+
+/** Directives are in the order of the text, so an inner one replaces an outer. */
+const ratesByCall = memoized(({ directives, calls }: FileFacts) => {
+  const inOrder = calls.toSorted((a, b) => a.nameSpan.start - b.nameSpan.start);
+  const rates = new Map<Call, RateDirective>();
+  for (const rate of directives.rates) {
+    const first = countBefore(inOrder, (call) => call.nameSpan.start < rate.covers.start);
+    const end = countBefore(inOrder, (call) => call.nameSpan.start < rate.covers.end);
+    for (const call of inOrder.slice(first, end)) if (contains(rate.covers, call.nameSpan)) rates.set(call, rate);
+  }
+  return rates;
+});

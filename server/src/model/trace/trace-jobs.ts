@@ -1,7 +1,8 @@
+import { describeFault } from '../../workspace/listing';
 import type { Place } from '../../workspace/text';
 import { openFrame } from '../interpret/classes';
 import { Session, type Grounds } from '../interpret/session';
-import { describeFault, type Modules, type Progress } from '../link/modules';
+import type { Modules, Progress } from '../link/modules';
 import { carriedOver } from '../reuse/carry-over';
 import { Coverage } from './coverage';
 import { declaredEntry } from './declared-entries';
