@@ -18,11 +18,14 @@ test.each([
   ['require', `const { save } = require('./save');\n${twice('save(uid)')}`],
   ['a barrel', `import { save } from './barrel';\n${twice('save(uid)')}`],
   ['a destructured export', `import { second } from './pair';\n${twice('second(uid)')}`],
+  ['an export after a type', `import { third } from './pair';\n${twice('third(uid)')}`],
   ['a second declarator', `import { $später } from './pair';\n${twice('$später(uid)')}`],
 ])('callers are found through %s', (_, code) => {
   const pair = `import { save } from './save';
     export const { first, second } = { first: 1, second: save }
-    export const none = () => {}, $später: Saver = save;`;
+    export const none = () => {}, $später: Saver = save
+    interface Sent { a: 1, b: string }
+    export const third = save`;
   runs({ 'a.tsx': code, 'barrel.ts': `export * from './save';`, 'pair.ts': pair }, 0.0333);
 });
 

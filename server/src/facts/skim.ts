@@ -6,8 +6,10 @@ import type { TextFile } from '../workspace/text';
 const SPECIFIER = /\b(?:from|import|require)\s*(?:\(\s*)?['"`]([^'"`\s]+)['"`]/g;
 const NAMED_IMPORT = /\b(?:import|export)\b([^{}*;'"()=]{0,200}?)(?:\{([^{}]*)\}\s*)?\bfrom\s*['"]([^'"]+)/g;
 const STAR_EXPORT = /\bexport\s*\*\s*from\s*['"]([^'"]+)/g;
+// A list or a pattern, a declaration, or a further declarator. They only look ahead, so that one cannot hide the next.
 const EXPORT =
-  /\bexport\b\s*(?:(?:(?:type|const|let|var)\s*)?[{[][^;]*|(?!type\s|interface\s)[^=(<{;]*)|,\s*[^\s,:=(){}]+\s*(?::[^,;=]{0,200})?=/g;
+  /\bexport\b(?=\s*(?:(?:(?:type|const|let|var)\s*)?([{[](?:(?!\bexport\b)[^;])*)|(?!\s|type\s|interface\s)([^=(<{;:]{0,500})))|,(?=\s*([^\s,:=(){}]+)\s*(?::[^,;=]{0,200})?=)/g;
+const ACCESS = /(?<!this)\.\s*([^\s.,;:()[\]{}<>=!?&|+*/'"`-]+)|\[['"]([^'"\n]*)['"]\]|\{([^{}()]*)\}\s*[=:]/g;
 const ASSIGNED_EXPORTS = /\bexports\b|\bexport\s*=/;
 const WORD = /[\p{ID_Continue}$]+/gu;
 
@@ -31,6 +33,9 @@ export function mayExport(file: TextFile, name: string): boolean {
 export const starExportsOf = memoized(({ text }: TextFile) => Array.from(text.matchAll(STAR_EXPORT), (one) => one[1]!));
 
 export const hasReExport = memoized(({ text }: TextFile) => /\bexport\s*(\*|\{[^{}]*\}\s*from)/.test(text));
+
+/** The members that a file may take from objects other than `this`. */
+export const membersAccessed = memoized(({ text }: TextFile) => wordsIn(text, ACCESS));
 
 export function mentions(file: TextFile, name: string): boolean {
   return cached(mentionsIn(file), name, () => hasWord(file.text, name));
@@ -58,6 +63,13 @@ const importsOf = memoized(({ text }: TextFile) => {
 });
 
 /** Undefined where exports are assigned, as in CommonJS, and may have any name. */
-const exportsOf = memoized(({ text }: TextFile) =>
-  ASSIGNED_EXPORTS.test(text) ? undefined : new Set(text.match(EXPORT)?.join(' ').match(WORD)),
-);
+const exportsOf = memoized(({ text }: TextFile) => (ASSIGNED_EXPORTS.test(text) ? undefined : wordsIn(text, EXPORT)));
+
+/** The words in what a pattern's three groups match. */
+function wordsIn(text: string, pattern: RegExp): Set<string> {
+  return new Set(
+    Array.from(text.matchAll(pattern), (one) => one[1] ?? one[2] ?? one[3])
+      .join(' ')
+      .match(WORD),
+  );
+}

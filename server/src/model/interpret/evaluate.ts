@@ -134,7 +134,8 @@ function propertiesOf(term: ObjectTerm, frame: Frame): Property[] {
 
 /** Also serves for a call's arguments. A spread of unknown length leaves the list inexact. */
 export function evaluateList(terms: Term[], frame: Frame): ListValue {
-  if (!terms.some(isSpread)) return { kind: 'list', items: terms.map((term) => lazily(term, frame)), isExact: true };
+  if (!terms.some(isSpread))
+    return { kind: 'list', items: terms.map((term) => lazily(term, frame)), isExact: true, source: { terms, frame } };
   const list: ListValue = { kind: 'list', items: [], isExact: true };
   for (const term of terms) {
     const spread = isSpread(term) ? evaluate(term.operands[0]!, frame) : undefined;

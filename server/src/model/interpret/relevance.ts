@@ -3,7 +3,7 @@ import type { Definition, FunctionTerm, Term } from '../../facts/terms';
 import { closuresIn } from './calls';
 import type { Frame } from './frame';
 import { inputsOf } from './provenance';
-import { isHandle, optionsOf, type Value } from './values';
+import { isHandle, optionsOf, type Lazy, type Value } from './values';
 
 const dependents = new WeakMap<Definition, Set<Term>>();
 
@@ -45,8 +45,13 @@ export function mayUseFirestore(fn: FunctionTerm, scope: Frame): boolean {
 export function carriesFirestore(value: Value, frame: Frame, depth = 0): boolean {
   return optionsOf(value).some((option) => {
     if (isHandle(option)) return true;
-    if (option.kind === 'list')
-      return depth < 2 && option.items.some((item) => carriesFirestore(item(), frame, depth + 1));
+    if (option.kind === 'list') {
+      const { items, source } = option;
+      const isRuledOut = (term: Term | undefined): boolean => !!term && !mayMatter(term, source!.frame);
+      const carries = (item: Lazy, index: number): boolean =>
+        !isRuledOut(source?.terms[index]) && carriesFirestore(item(), frame, depth + 1);
+      return depth < 2 && items.some(carries);
+    }
     if (option.kind === 'object') {
       return (
         depth < 1 &&

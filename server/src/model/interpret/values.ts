@@ -90,6 +90,8 @@ export interface ListValue {
   items: Lazy[];
   /** The items are exactly these, in this order. */
   isExact: boolean;
+  /** The terms behind its first items. */
+  source?: { terms: Term[]; frame: Frame };
   /** What it was made from, for its size. */
   from?: Value[];
   /** A `Map` or a `Set`, of which only the values are followed. */

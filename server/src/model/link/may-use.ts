@@ -1,7 +1,9 @@
-import { mayExport, mentions, namesImported, starExportsOf } from '../../facts/skim';
+import { mayExport, membersAccessed, mentions, namesImported, starExportsOf } from '../../facts/skim';
 import { WHOLE_EXPORT } from '../../facts/terms';
 import type { TextFile } from '../../workspace/text';
 import { Mark, type Marks } from './marks';
+
+const VALUE_FOLLOWS = /(?:new|extends|default|return|=>?)\s*$/;
 
 /** Whether a file may use what is marked in a module that it imports. If not, it need not be parsed. */
 export function mayUse(file: TextFile, specifier: string, exporter: Marks): boolean {
@@ -18,8 +20,14 @@ export function mayUse(file: TextFile, specifier: string, exporter: Marks): bool
 
 /** Most files that are handed a service call none of the methods that lead to Firestore. */
 function mayUseClass(file: TextFile, name: string, { members }: Marks): boolean {
-  for (const member of members.keys()) if (mentions(file, member)) return true;
-  const word = name.replaceAll('$', '\\$');
-  const isMadeOrPassedOn = new RegExp(`(?:new|extends|default|return|=>?)\\s*${word}(?!\\w)|${word}\\s*\\.`);
-  return mayExport(file, name) || isMadeOrPassedOn.test(file.text);
+  const accessed = membersAccessed(file);
+  for (const member of members.keys()) if (accessed.has(member)) return true;
+  return mayExport(file, name) || isMadeOrPassedOn(file.text, name);
+}
+
+function isMadeOrPassedOn(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
+    if (text[at + name.length] === '.' || VALUE_FOLLOWS.test(text.slice(Math.max(0, at - 40), at))) return true;
+  }
+  return false;
 }
