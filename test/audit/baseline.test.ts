@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { writeFiles } from '../lsp/sample-app';
 import { startClient } from '../lsp/test-client';
 import { projectWith } from '../support/command';
 import { WEB } from '../support/project';
@@ -84,7 +83,7 @@ test('the editor honours it, and keeps the lens', async () => {
   const client = await startClient({ 'src/a.ts': WEB + LIKES });
   await client.open('src/a.ts');
   await expect.poll(() => client.rules('src/a.ts')).toEqual(['hot-document']);
-  writeFiles(client.root, { [NAME]: accepted().read(NAME) });
+  client.write({ [NAME]: accepted().read(NAME) });
   await client.changedOnDisk(NAME);
   await expect.poll(() => client.rules('src/a.ts')).toEqual([]);
   expect((await client.lensTitles('src/a.ts'))[0]).toContain('🔥');

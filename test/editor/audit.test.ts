@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { APP, jsonLines, steadyLog } from '../audit/samples';
-import { temporaryFolder } from '../lsp/sample-app';
+import { folderWith } from '../support/project';
 import { CODE_SERVER } from './code-server';
 import { startEditor } from './workbench';
 
 describe.skipIf(!CODE_SERVER)('the launch audit, in VS Code (needs code-server)', () => {
   test('the status item leads to the Write Map, and that to the code and the report', async () => {
     const { page, open, status, mapRow, panel, lens } = await startEditor({ untrusted: true });
-    await open({ folder: temporaryFolder(APP) });
+    await open({ folder: folderWith(APP).root });
     await status('2 over budget · first at 60 users').click();
     await mapRow('posts/{id}').waitFor();
     expect(await mapRow('').locator('.label-name').allInnerTexts()).toEqual([
@@ -38,7 +38,7 @@ describe.skipIf(!CODE_SERVER)('the launch audit, in VS Code (needs code-server)'
 
   test('the walkthrough leads to setting traffic, which the status item follows unsaved', async () => {
     const { page, open, status, runCommand, codeLine } = await startEditor();
-    await open({ folder: temporaryFolder(APP) });
+    await open({ folder: folderWith(APP).root });
     await status('2 over budget').waitFor();
     await runCommand('Welcome: Open Walkthrough');
     await page.locator('.quick-input-list .monaco-list-row', { hasText: 'Get Started with Firebreak' }).click();
@@ -51,7 +51,7 @@ describe.skipIf(!CODE_SERVER)('the launch audit, in VS Code (needs code-server)'
 
   test('measuring refuses a bad export, and then shows measured rates', async () => {
     const log = jsonLines(steadyLog(3, 60, () => 'posts/a'));
-    const folder = temporaryFolder({ ...APP, 'whole.jsonl': log, 'cut.jsonl': log.slice(0, -30) });
+    const folder = folderWith({ ...APP, 'whole.jsonl': log, 'cut.jsonl': log.slice(0, -30) }).root;
     const { page, open, remoteUri, runCommand, notification, panel, lens, status } = await startEditor();
     await open({ folder }, [['openFile', remoteUri(join(folder, 'src/app.tsx'))]]);
     await lens('on stats/global').waitFor();

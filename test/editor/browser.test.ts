@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { rulesWith, serverApp, webApp } from '../fixes/counter-app';
-import { SAMPLE_APP, statsWriter, temporaryFolder, writeFiles } from '../lsp/sample-app';
+import { SAMPLE_APP, statsWriter } from '../lsp/sample-app';
+import { folderWith } from '../support/project';
 import { CODE_SERVER } from './code-server';
 import { startEditor } from './workbench';
 
 describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-server)', () => {
   test('explains a rate, applies both fixes and scans, all in an untrusted workspace', async () => {
-    const folder = temporaryFolder({ ...SAMPLE_APP, 'a.ts': statsWriter('2/s'), 'b.ts': statsWriter('3/s') });
+    const folder = folderWith({ ...SAMPLE_APP, 'a.ts': statsWriter('2/s'), 'b.ts': statsWriter('3/s') }).root;
     const { page, open, remoteUri, lens, codeLine, panel, notification, problem, ...editor } = await startEditor({
       untrusted: true,
     });
@@ -43,13 +44,13 @@ describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-
   test('shards a counter across files, with its rules and roll-up, through the preview', async () => {
     const listener =
       "import { doc, getFirestore, onSnapshot } from 'firebase/firestore';\n\nonSnapshot(doc(getFirestore(), 'posts/a'), console.log);\n";
-    const folder = temporaryFolder({
+    const folder = folderWith({
       'firebase.json': '{\n  "firestore": { "rules": "firestore.rules" }\n}\n',
       'firestore.rules': rulesWith('allow read, update: if request.auth != null;'),
       'web/views.ts': webApp(),
       'web/live.ts': listener,
       'server/views.ts': serverApp(),
-    });
+    }).root;
     const { page, open, remoteUri, lens, codeLine, panel, runCommand } = await startEditor();
     await open({ folder }, [['openFile', remoteUri(join(folder, 'web/views.ts'))]]);
     await lens('Shard across 7, with a roll-up').click();
@@ -76,7 +77,7 @@ describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-
   });
 
   test('starts no server without Firestore, then serves every root folder from one', async () => {
-    const root = temporaryFolder({
+    const { root, write } = folderWith({
       'one/index.ts': 'export const answer = 42;\n',
       'two/index.ts': '',
       'both.code-workspace': JSON.stringify({ folders: [{ path: 'one' }, { path: 'two' }] }),
@@ -90,7 +91,7 @@ describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-
     await editor.notification('Firebreak is idle').waitFor();
     expect(editor.languageServerCount()).toBe(0);
 
-    writeFiles(root, { 'one/first.ts': statsWriter('2/s'), 'two/second.ts': statsWriter('5/s') });
+    write({ 'one/first.ts': statsWriter('2/s'), 'two/second.ts': statsWriter('5/s') });
     await expect.poll(editor.languageServerCount).toBe(1);
     await editor.runCommand('Firebreak: Scan Workspace');
     await editor.problem('2 writes/s').waitFor();
@@ -108,7 +109,7 @@ describe.skipIf(!CODE_SERVER)('the packaged extension, in a browser (needs code-
 // firebreak-ignore-file
 // see firebreak-rate 1/s`;
     const names = ['a.ts', 'b.tsx', 'c.js', 'd.jsx'];
-    const folder = temporaryFolder(Object.fromEntries(names.map((name) => [name, `${text} in ${name}`])));
+    const folder = folderWith(Object.fromEntries(names.map((name) => [name, `${text} in ${name}`]))).root;
     const { page, open, openFile, codeLine } = await startEditor();
     await open({ folder });
     await page.locator('.explorer-item', { hasText: names[0] }).waitFor();

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { copyFileSync } from 'node:fs';
 import { delimiter, dirname, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { temporaryFolder } from '../lsp/sample-app';
+import { folderWith } from '../support/project';
 import { onPath, startChromium } from './chromium';
 
 export const CODE_SERVER = process.env.FIREBREAK_CODE_SERVER ?? onPath('code-server');
@@ -32,7 +32,7 @@ interface Options {
 
 /** Real VS Code in headless Chromium, with a fresh profile. Both stop when the running test ends. */
 export async function startCodeServer({ vsix, untrusted, settings }: Options = {}) {
-  const home = temporaryFolder({ 'data/User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
+  const home = folderWith({ 'data/User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }) }).root;
   const executable = resolve(CODE_SERVER!);
   // conda-forge's launcher runs the first `node` on the PATH, which has to be the one beside it.
   const PATH = dirname(executable) + delimiter + process.env.PATH;

@@ -3,7 +3,8 @@ import { format } from 'node:util';
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { SAMPLE_APP, temporaryFolder } from '../lsp/sample-app';
+import { SAMPLE_APP } from '../lsp/sample-app';
+import { folderWith } from '../support/project';
 import { CODE_SERVER, startCodeServer } from './code-server';
 
 const SUITE_ENTRY = resolve('out/host/index.js');
@@ -15,7 +16,7 @@ test('the extension-host suite passes', async () => {
     format: 'cjs',
     platform: 'node',
   });
-  const folder = temporaryFolder(SAMPLE_APP);
+  const folder = folderWith(SAMPLE_APP).root;
   expect(await (CODE_SERVER ? runInCodeServer(folder) : runInDesktop(folder))).toBe(0);
 });
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, test } from 'vitest';
 import { SERVER_APP } from '../indexes/sharding';
 import { composite, FIREBASE } from '../indexes/support';
-import { temporaryFolder } from '../lsp/sample-app';
+import { folderWith } from '../support/project';
 import { CODE_SERVER } from './code-server';
 import { startEditor } from './workbench';
 
@@ -11,11 +11,11 @@ const INDEXES = 'firestore.indexes.json';
 describe.skipIf(!CODE_SERVER)('indexes, in a browser (needs code-server)', () => {
   test('shows lenses, completes, shards from the index file, and plans a ramp', async () => {
     const indexes = ['parcels: state, at', 'parcels: state, size'].map(composite);
-    const folder = temporaryFolder({
+    const folder = folderWith({
       'app.ts': SERVER_APP,
       'firebase.json': FIREBASE,
       [INDEXES]: JSON.stringify({ indexes }, undefined, 2).replace(/\{\s+("fieldPath.*)\s+(.*)\s+\}/g, '{ $1 $2 }'),
-    });
+    }).root;
     const { page, open, remoteUri, lens, codeLine, panel, ...editor } = await startEditor();
     await open({ folder }, [['openFile', remoteUri(join(folder, INDEXES))]]);
 

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { chmodSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Engine } from '../../server/src/engine';
 import { summaryLine } from '../../server/src/report/summary';
@@ -81,6 +81,30 @@ test('links are followed by imports, never by the walk', () => {
   expect(report.skipped).toMatchObject([{ file: 'outside' }]);
 });
 
+test.skipIf(process.platform === 'win32')('what may not be read is named, and the rest goes on', () => {
+  const locked = ['a.ts', 'firestore.indexes.json', 'firestore.rules', 'private'];
+  const { root, path } = folderWith({
+    'a.ts': LIKE,
+    'b.ts': LIKE,
+    'private/c.ts': LIKE,
+    [locked[1]]: '',
+    [locked[2]]: '',
+  });
+  chmodSync(root, 0o755);
+  for (const name of locked) chmodSync(path(name), 0);
+  const user = process.geteuid!();
+  try {
+    // Root may read anything.
+    process.seteuid!(user || 65_534);
+    const report = reportOf(new Engine(root));
+    expect(report.skipped).toEqual(locked.map((file) => ({ file, reason: expect.stringContaining('cannot be read') })));
+    expect(filesOf(report)).toEqual(['b.ts']);
+  } finally {
+    process.seteuid!(user);
+    chmodSync(path('private'), 0o755);
+  }
+});
+
 test('a project without Firestore has nothing parsed', () => {
   const analysis = new Engine(folderWith({ 'a.ts': `db.collection('a').doc(b).update(c); broken(` }).root).analyze();
   expect(analysis).toMatchObject({ usesFirestore: false, writes: [], partial: [] });
@@ -100,18 +124,4 @@ test.each([
   const analysis = new Engine(folderWith({ 'firebreak.json': text, 'a.ts': LIKE }).root).analyze();
   expect(analysis.configErrors).toMatchObject([{ message, place: { start: { line } } }]);
   expect(analysis).toMatchObject({ writes: [], skipped: [{ reason: 'Its firebreak.json has an error.' }] });
-});
-
-test('import cycles, recursion and a call graph that doubles at each level all end', () => {
-  const levels = Array.from({ length: 40 }, (_, n) => `function f${n}(id) { f${n + 1}(id); f${n + 1}(id); }`).join(
-    '\n',
-  );
-  const report = scan({
-    'a.ts': `${WEB}import { b, B } from './b';\nexport const A = B;\nexport function a(id) { b(id); setDoc(doc(db, 'a', A), {}); }`,
-    'b.ts': `import { a, A } from './a';\nexport const B = A;\nexport function b(id) { a(id); }\nexport * from './b';`,
-    'c.ts': `${WEB}${levels}\nfunction f40(id) { setDoc(doc(db, 'c', id), {}); }`,
-    'd.ts': `${WEB}let state = {}; let f = () => 1;\nexport function d(id) { state = { ...state, a: state.a }; state.b = state; f = wrap(f); f(setDoc(doc(db, 'd', state.x), state)); }`,
-  });
-  expect([...new Set(filesOf(report))]).toEqual(['a.ts', 'c.ts', 'd.ts']);
-  expect(report.skipped).toEqual([]);
 });

@@ -1,37 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { CancellationTokenSource, type PublishDiagnosticsParams } from 'vscode-languageserver';
-import { SAMPLE_APP, statsWriter, VIEWS, writeFiles } from './sample-app';
-import { CLI, startClient } from './test-client';
+import { SAMPLE_APP, statsWriter, VIEWS } from './sample-app';
+import { startClient } from './test-client';
 
 const HOT = ['hot-document'];
 // Each is under the budget alone, and two are over it together.
 const WARM = statsWriter('0.6/s');
-
-test('a scan in the editor reports the same findings as the command', async () => {
-  const client = await startClient({});
-  cpSync('examples/recipe-club', client.root, { recursive: true });
-  await client.scan();
-
-  const inEditor = client
-    .received<PublishDiagnosticsParams>('textDocument/publishDiagnostics')
-    .flatMap(({ uri, diagnostics }) =>
-      diagnostics.map(({ code, severity, range, message }) => ({
-        file: uri.slice(client.uri('.').length + 1),
-        rule: code,
-        severity: ['error', 'warning', 'info'][severity! - 1],
-        line: range.start.line + 1,
-        column: range.start.character + 1,
-        message,
-      })),
-    );
-  const output = execFileSync(process.execPath, [CLI, 'scan', client.root, '--format', 'json', '--fail-on', 'never']);
-  expect(inEditor.length).toBeGreaterThan(1);
-  expect(JSON.parse(output.toString()).findings).toMatchObject(inEditor);
-});
 
 test('a finding follows unsaved text and links to its rule page', async () => {
   const client = await startClient(SAMPLE_APP);
@@ -77,7 +53,7 @@ test('an edit in one file changes the finding in another, until it is discarded'
 test('findings follow a folder that is created, renamed and deleted', async () => {
   const client = await startClient({ 'a.ts': WARM });
   await client.scan();
-  writeFiles(client.root, { 'old/b.ts': WARM });
+  client.write({ 'old/b.ts': WARM });
   await client.changedOnDisk('old');
   await expect.poll(() => client.rules('old/b.ts')).toEqual(HOT);
 
@@ -93,7 +69,7 @@ test('findings follow a folder that is created, renamed and deleted', async () =
 test('a client that watches no files gets findings in a new file when it opens it', async () => {
   const client = await startClient({ 'a.ts': WARM }, { capabilities: {} });
   await client.scan();
-  writeFiles(client.root, { 'b.ts': WARM });
+  client.write({ 'b.ts': WARM });
   await client.open('b.ts');
   await expect.poll(() => ['a.ts', 'b.ts'].map(client.rules)).toEqual([HOT, HOT]);
 });
@@ -146,39 +122,6 @@ test('a file outside every folder is analysed without reading its unopened neigh
   await expect.poll(() => client.rules('loose/a.ts')).toEqual([]);
   await client.edit('loose/a.ts', statsWriter('2/s'));
   await expect.poll(() => client.rules('loose/a.ts')).toEqual(HOT);
-});
-
-test.each([
-  ['CRLF', VIEWS.replaceAll('\n', '\r\n')],
-  ['an emoji', VIEWS.replace('await updateDoc', '/* 🔥🔥 */ await updateDoc')],
-  [
-    'a byte-order mark',
-    `\uFEFF${statsWriter('2/s')
-      .replace(/\/\/ (.*)/, '')
-      .replaceAll('\n', ' ')}`,
-  ],
-])('positions are right in text with %s', async (_, text) => {
-  const client = await startClient({ ...SAMPLE_APP, 'src/views.ts': text });
-  await client.open('src/views.ts');
-  await expect.poll(() => client.rules('src/views.ts')).toEqual(HOT);
-  const { start, end } = client.diagnostics('src/views.ts')![0].range;
-  expect(text.split('\n')[start.line].slice(start.character, end.character)).toBe('updateDoc');
-});
-
-test('a cancelled scan reports nothing, and the next one works', async () => {
-  const files = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`${index}.ts`, WARM]));
-  const client = await startClient({ ...files, 'hot.ts': statsWriter('500/s') });
-  const cancellation = new CancellationTokenSource();
-  const scan = client.connection.sendRequest(
-    'workspace/executeCommand',
-    { command: 'firebreak.scan' },
-    cancellation.token,
-  );
-  cancellation.cancel();
-  expect(await scan).toBeNull();
-  expect(client.rules('hot.ts')).toBeUndefined();
-  await client.scan();
-  expect(client.rules('hot.ts')).toEqual(HOT);
 });
 
 test('a request that fails leaves the server answering', async () => {

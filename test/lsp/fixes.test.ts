@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { CodeAction, CreateFile, ShowDocumentParams, TextDocumentEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { LAPS, SAMPLE_APP, VIEWS, writeFiles } from './sample-app';
+import { LAPS, SAMPLE_APP, VIEWS } from './sample-app';
 import { startClient } from './test-client';
 
 const asDocument = (text: string) => TextDocument.create('', '', 0, text);
@@ -100,7 +100,7 @@ test('an unopened file that changed without notice is not edited from its old te
   const client = await startClient({ ...SAMPLE_APP, 'src/more-views.ts': VIEWS });
   await client.open('src/views.ts');
   const action = await client.action('src/views.ts', 6, 'shard-counter');
-  writeFiles(client.root, { 'src/more-views.ts': `// moved\n${VIEWS}` });
+  client.write({ 'src/more-views.ts': `// moved\n${VIEWS}` });
   expect((await client.resolve(action)).edit).toBeUndefined();
   expect(client.received('window/showMessage')).toMatchObject(CHANGED);
   expect((await client.resolve(action)).edit).toBeDefined();

@@ -1,10 +1,3 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
-
-export type Files = Record<string, string>;
-
 /** A counter declared at 3.5 writes/s on line 6, and its reader. */
 export const VIEWS = `import { doc, getDoc, increment, updateDoc } from 'firebase/firestore';
 import { db } from './db';
@@ -39,7 +32,7 @@ export const DB = `import { getFirestore } from 'firebase/firestore';
 export const db = getFirestore();
 `;
 
-export const SAMPLE_APP: Files = { 'src/db.ts': DB, 'src/views.ts': VIEWS, 'src/laps.ts': LAPS };
+export const SAMPLE_APP = { 'src/db.ts': DB, 'src/views.ts': VIEWS, 'src/laps.ts': LAPS };
 
 /** A self-contained write to stats/global on line 4. */
 export const statsWriter = (
@@ -50,18 +43,3 @@ export async function count() {
   await updateDoc(doc(getFirestore(), 'stats', 'global'), { total: increment(1) });
 }
 `;
-
-export function writeFiles(folder: string, files: Files) {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-}
-
-/** Removed when the running test ends. */
-export function temporaryFolder(files: Files = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'firebreak-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
-  writeFiles(folder, files);
-  return folder;
-}

@@ -15,7 +15,7 @@ import {
   type Diagnostic,
   type InitializeParams,
 } from 'vscode-languageserver/node';
-import { temporaryFolder, type Files } from './sample-app';
+import { folderWith, type Files } from '../support/project';
 
 export const CLI = resolve('dist/cli.js');
 
@@ -38,11 +38,14 @@ interface Options extends Partial<InitializeParams> {
   folders?: string[];
 }
 
-export const startClient = (files: Files, options?: Options) => startClientIn(temporaryFolder(files), options);
+export async function startClient(files: Files, options?: Options) {
+  const folder = folderWith(files);
+  return { ...folder, ...(await startClientIn(folder.root, options)) };
+}
 
 /** Starts the built server. File names are relative to `root`. */
 export async function startClientIn(root: string, { folders = ['.'], ...params }: Options = {}) {
-  const server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { cwd: root, stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(server.stdout),
     new StreamMessageWriter(server.stdin),

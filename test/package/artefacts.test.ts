@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import { SAMPLE_APP, temporaryFolder } from '../lsp/sample-app';
+import { SAMPLE_APP } from '../lsp/sample-app';
+import { folderWith } from '../support/project';
 
 const RULE_PAGES = readdirSync('docs/rules').map((page) => `docs/rules/${page}`);
 const run = (command: string, cwd = '.') => execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe' });
@@ -18,7 +19,7 @@ test('the VSIX holds every file that the manifest and the diagnostics point to, 
 });
 
 test('the npm tarball installs elsewhere, offline, and scans', () => {
-  const project = temporaryFolder({ ...SAMPLE_APP, 'package.json': '{}' });
+  const project = folderWith({ ...SAMPLE_APP, 'package.json': '{}' }).root;
   run(`npm pack --pack-destination "${project}"`);
   run(`npm install --offline --no-audit ./firebreak-${manifest.version}.tgz`, project);
 

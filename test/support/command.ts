@@ -10,6 +10,9 @@ export function projectWith(files: Files) {
       cwd: folder.root,
       encoding: 'utf8',
       env: { NO_COLOR: '1' },
+      maxBuffer: Infinity,
+      // Only ends a hang.
+      timeout: 50_000,
     });
   return { ...folder, run };
 }

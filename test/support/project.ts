@@ -10,7 +10,7 @@ export type Files = Record<string, string | Buffer>;
 /** Writes files to a folder that goes when the test ends. */
 export function folderWith(files: Files) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'firebreak-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   const write = (more: Files) => {
     for (const [name, text] of Object.entries(more)) {
       mkdirSync(dirname(join(root, name)), { recursive: true });

@@ -1,4 +1,4 @@
-import { MessageType, type CancellationToken } from 'vscode-languageserver';
+import { MessageType, RequestType0, type CancellationToken } from 'vscode-languageserver';
 import type { Analysis } from '../engine';
 import { measure } from '../measure';
 import { gapsIn } from '../report/gaps';
@@ -10,6 +10,7 @@ import { summaryLine } from '../report/summary';
 import { loadText } from '../report/wording';
 import { basename, dirname } from '../workspace/paths';
 import type { Place } from '../workspace/text';
+import { signalOf, unlessCancelled } from './cancellation';
 import { pathOf } from './documents';
 import { placeHref, REPORT, WRITE_MAP, type MapSpot, type MeasureArguments, type WriteMap } from './messages';
 import { tell, type PagePresenter } from './page-presenter';
@@ -20,9 +21,10 @@ import { pathsOf } from './synchronize';
 /** Views of the whole workspace. They are worked out only when the client asks. */
 export function serveAudit(session: Session): void {
   const { connection, documents } = session;
-  connection.onRequest(WRITE_MAP, async () => writeMap(session, await analyzeAll(session)));
-  connection.onRequest(REPORT, async () => {
-    const analyses = await analyzeAll(session);
+  const analysesFor = (token: CancellationToken): Promise<Analysis[]> => unlessCancelled(token, analyzeAll(session));
+  connection.onRequest(new RequestType0(WRITE_MAP), async (token) => writeMap(session, await analysesFor(token)));
+  connection.onRequest(new RequestType0(REPORT), async (token) => {
+    const analyses = await analysesFor(token);
     const hrefOf = (place: Place): string => placeHref(documents.location(place));
     return htmlReport(analyses, { base: baseOf(analyses), hrefOf });
   });
@@ -34,17 +36,13 @@ export async function measureFolder(
   { folder, logs }: MeasureArguments,
   token: CancellationToken,
 ): Promise<void> {
-  const cancellation = new AbortController();
-  const subscription = token.onCancellationRequested(() => cancellation.abort());
   try {
     const { engine } = session.projects.owner(pathOf(folder)!);
-    const result = await measure(engine, pathsOf(logs.map((uri) => ({ uri }))), cancellation.signal);
+    const result = await measure(engine, pathsOf(logs.map((uri) => ({ uri }))), signalOf(token));
     await presenter.show(async () => explanationPage(session.documents, result, []));
   } catch (error) {
     if (token.isCancellationRequested) return;
     await tell(session, printable(`Firebreak measured nothing. ${(error as Error).message}`), MessageType.Error);
-  } finally {
-    subscription.dispose();
   }
 }
 

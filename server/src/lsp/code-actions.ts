@@ -2,6 +2,7 @@ import {
   CodeActionKind,
   CodeActionTriggerKind,
   MessageType,
+  type CancellationToken,
   type CodeAction,
   type CodeActionContext,
   type CodeActionParams,
@@ -25,7 +26,11 @@ import { workspaceEdit } from './workspace-edit';
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.firebreak`;
 
-export async function codeActions(session: Session, params: CodeActionParams): Promise<CodeAction[]> {
+export async function codeActions(
+  session: Session,
+  params: CodeActionParams,
+  token: CancellationToken,
+): Promise<CodeAction[]> {
   const { documents, projects, support } = session;
   const { textDocument, range, context } = params;
   // Saving asks for source actions, and must not wait for an analysis.
@@ -34,7 +39,8 @@ export async function codeActions(session: Session, params: CodeActionParams): P
   const document = documents.atUri(textDocument.uri);
   if (!document) return [];
   await projects.owner(document.file.path).analyze();
-  if (documents.atUri(textDocument.uri) !== document) return [];
+  // Each move of the cursor during an analysis leaves a request behind.
+  if (token.isCancellationRequested || documents.atUri(textDocument.uri) !== document) return [];
   if (wantsAll) return fixAllActions(session, document.file.path);
   const choices = fixesOnLines(session, document, range.start.line + 1, range.end.line + 1);
   return [...choices.map((choice) => codeAction(session, choice)), ...rampActions(session, choices)].filter(

@@ -1,6 +1,7 @@
 import type { CancellationToken, WorkDoneProgressReporter } from 'vscode-languageserver';
 import type { Analysis } from '../engine';
 import { summaryLine } from '../report/summary';
+import { signalOf } from './cancellation';
 import type { Project } from './projects';
 
 /** Reads every project afresh and returns the summary, or undefined if it was cancelled. */
@@ -9,15 +10,14 @@ export async function scan(
   token: CancellationToken,
   progress: WorkDoneProgressReporter,
 ): Promise<string | undefined> {
-  const cancellation = new AbortController();
-  const subscription = token.onCancellationRequested(() => cancellation.abort());
+  const signal = signalOf(token);
   const analyses: Analysis[] = [];
   progress.begin('Firebreak', 0, 'Scanning', true);
   try {
     for (const { engine } of projects) {
       engine.rescan();
       const analysis = await engine.analyzeInSlices({
-        signal: cancellation.signal,
+        signal,
         onProgress: ({ message, fraction }) =>
           progress.report((100 * (analyses.length + fraction)) / projects.length, message),
       });
@@ -26,7 +26,6 @@ export async function scan(
   } catch (error) {
     if (!token.isCancellationRequested) throw error;
   } finally {
-    subscription.dispose();
     progress.done();
   }
   if (token.isCancellationRequested) return undefined;

@@ -3,6 +3,7 @@ import {
   createConnection,
   MessageType,
   TextDocumentSyncKind,
+  type CancellationToken,
   type InitializeParams,
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
@@ -10,6 +11,7 @@ import { version } from '../../../package.json';
 import { explainRamp } from '../report/ramp';
 import { applyFix, finishFix, type FollowUp } from './apply-fix';
 import { measureFolder, serveAudit } from './audit';
+import { unlessCancelled } from './cancellation';
 import { clientSupport, type ClientSupport } from './client-support';
 import { codeActions, FIX_ALL, resolveCodeAction } from './code-actions';
 import { completions } from './completion';
@@ -47,11 +49,13 @@ function serve(session: Session, options: InitializationOptions | null | undefin
   followClient(session, rates, refresher);
   serveAudit(session);
 
-  connection.onCodeLens(({ textDocument }) => guarded(session, [], () => rates.codeLenses(textDocument.uri)));
-  connection.languages.inlayHint.on((params) => guarded(session, [], () => rates.inlayHints(params)));
-  connection.onHover((params) => guarded(session, null, () => rates.hover(params)));
-  connection.onCompletion((params) => guarded(session, [], () => completions(session, params)));
-  connection.onCodeAction((params) => guarded(session, [], () => codeActions(session, params)));
+  const answer = <T>(token: CancellationToken, fallback: T, work: () => Promise<T>): Promise<T> =>
+    unlessCancelled(token, guarded(session, fallback, work));
+  connection.onCodeLens(({ textDocument }, token) => answer(token, [], () => rates.codeLenses(textDocument.uri)));
+  connection.languages.inlayHint.on((params, token) => answer(token, [], () => rates.inlayHints(params)));
+  connection.onHover((params, token) => answer(token, null, () => rates.hover(params)));
+  connection.onCompletion((params, token) => answer(token, [], () => completions(session, params)));
+  connection.onCodeAction((params, token) => answer(token, [], () => codeActions(session, params, token)));
   connection.onCodeActionResolve((action) => guarded(session, action, () => resolveCodeAction(session, action)));
 
   // A command that fails answers with an error, which the client shows to the user who ran it.

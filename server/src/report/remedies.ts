@@ -5,6 +5,10 @@ import type { Flow } from '../model/rates/flows';
 import { addsToNumber } from '../model/trace/traces';
 import type { Section } from './explanation';
 
+const COMPACT = { notation: 'compact', maximumSignificantDigits: 3 } as const;
+/** Made on first use, and once: that takes far longer than formatting. */
+let compact: Intl.NumberFormat | undefined;
+
 /** For a hot counter, its three remedies side by side. */
 export function remedySections({ document, sharing, flows }: Write): Section[] {
   const adds = ({ linked: { trace } }: Flow): boolean => trace.payload.fields.some(addsToNumber);
@@ -44,8 +48,7 @@ export function remedySections({ document, sharing, flows }: Write): Section[] {
 }
 
 function row(name: string, { rate, staleSeconds, reads, writes, dollars }: Remedy): string {
-  const amount = (count: number): string =>
-    count.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
+  const amount = (count: number): string => (compact ??= new Intl.NumberFormat('en', COMPACT)).format(count);
   const load = rate === undefined ? 'no shared document' : `${rateText(rate)} on a document`;
   const staleness = staleSeconds ? `up to ${staleSeconds} s late` : 'exact';
   return `${name}: ${[load, staleness, `${amount(reads)} reads`, `${amount(writes)} writes`, dollarText(dollars)].join(' · ')}`;

@@ -42,7 +42,7 @@ export function saveAll(updates: FileUpdate[]): void {
 
 /** Whether writing to a path, which need not exist yet, stays inside a folder once links are followed. */
 export function liesInside(folder: string, path: string): boolean {
-  const real = (one: string): string => normalizePath(realpathSync(one));
+  const real = (one: string): string => normalizePath(realpathSync.native(one));
   try {
     const existing = [...foldersUpFrom(path)].find((one) => lstatSync(one, { throwIfNoEntry: false }))!;
     return isWithin(folder, path) && isWithin(real(folder), real(existing));

@@ -100,7 +100,7 @@ function frameOf(spot: HotSpot, users: number, isNow: boolean): Frame {
   const usage = rate / spot.budget;
   const position = Math.min(1, Math.max(0.01, Math.log10(usage) / DECADES + 0.5));
   const over = moved === undefined ? spot.isHot : isOver(rate, spot.budget);
-  const times = `${usage.toLocaleString('en', { maximumFractionDigits: usage < 1.1 ? 3 : usage < 10 ? 1 : 0 })}× the budget`;
+  const times = `${Number(usage.toFixed(usage < 1.1 ? 3 : usage < 10 ? 1 : 0)).toLocaleString('en')}× the budget`;
   // Only one user's own document can add up to more than its budget and not be hot.
   const standing = over
     ? `▲ ${times}`
