@@ -223,10 +223,10 @@ export function all(id, messageId) {
 });
 
 test("a person's tally is that person's own, unless the field or the ID says otherwise", () => {
-  sharing(`${WEB}export function all(id, authorId) {
+  sharing(`${WEB}export function all(id, sellerId) {
   updateDoc(doc(db, 'users', id), { postCount: increment(1) }); // => { sharing: 'single' }
   updateDoc(doc(db, 'users', id), { likeCount: increment(1) }); // => { sharing: 'shared' }
-  updateDoc(doc(db, 'users', authorId), { applause: increment(1) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'users', sellerId), { applause: increment(1) }); // => { sharing: 'shared' }
 }`);
 });
 
@@ -284,4 +284,20 @@ app.post('/b/:id', requireLogin, (req) => {
   db.doc(\`c/\${req.params.id}\`).update({ admins: FieldValue.arrayUnion(req.user.uid) }); // => { sharing: 'single' }
   db.doc(\`d/\${req.params.id}\`).update({ userId: req.user.uid }); // => { sharing: 'single' }
 });`);
+});
+
+test("what is filed under a user's ID is that user's, unless it counts something other than money", () => {
+  sharing(`${WEB}export function all(post, text) {
+  updateDoc(doc(db, 'a', post.userId, 'meta', 'inbox'), { notes: arrayUnion({ text }) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'b', post.userId), { balance: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'c', post.userId), { thanks: increment(1) }); // => { sharing: 'shared' }
+}`);
+});
+
+test('an array whose records are changed in place gains nothing', () => {
+  sharing(`${WEB}export async function all(id, text) {
+  const [a, b] = [await getDoc(doc(db, 'a', id)), await getDoc(doc(db, 'b', id))];
+  updateDoc(a.ref, { notes: a.get('notes').map((note) => ({ ...note, text })) }); // => { sharing: 'single' }
+  updateDoc(b.ref, { notes: [...b.get('notes'), { text }] }); // => { sharing: 'shared' }
+}`);
 });

@@ -30,6 +30,7 @@ test("one user's documents about one thing, and those of a deleted document", ()
 import { onDocumentDeleted } from 'firebase-functions/v2/firestore';
 onCall(({ auth, data }) => db.runTransaction(async (tx) => {
   (await tx.get(orders.where('shop', '==', data.shop).where('by', '==', auth.uid))).forEach((order) => tx.delete(order.ref));
+  (await tx.get(orders.where('shop', '==', data.shop).where('by', '==', data.post.userId))).forEach((order) => tx.delete(order.ref));
   (await tx.get(orders.where('by', '==', auth.uid))).forEach((order) => tx.delete(order.ref)); // => transaction-broad-read
 }));
 onDocumentDeleted('shops/{id}', ({ params }) => db.runTransaction(async (tx) => {

@@ -55,3 +55,15 @@ export const run = (id) => db.runTransaction(async (tx) => {
     only,
   );
 });
+
+test('a second read of a document that the transaction holds', () => {
+  check(
+    `${ADMIN}export const run = (from, to) => db.runTransaction(async (tx) => {
+  await tx.get(db.doc(\`pots/\${from}\`));
+  await db.doc(\`pots/\${from}\`).get();
+  await db.doc(\`pots/\${to}\`).get(); // => transaction-escape
+  tx.update(db.doc(\`pots/\${to}\`), { isFull: true });
+});`,
+    only,
+  );
+});

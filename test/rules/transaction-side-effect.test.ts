@@ -71,3 +71,15 @@ export class Orders {
     only,
   );
 });
+
+test('on a server, a path that gives up before any write runs once', () => {
+  check(
+    `${ADMIN}export const book = (ref) => db.runTransaction(async (tx) => {
+  const seats = (await tx.get(ref)).get('seats');
+  if (!seats) return fetch('https://example.com/sold-out');
+  tx.update(ref, { seats: seats - 1 });
+  if (seats === 1) return fetch('https://example.com/last'); // => transaction-side-effect
+});`,
+    ['transaction-side-effect'],
+  );
+});

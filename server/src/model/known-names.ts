@@ -139,11 +139,13 @@ export const TEAM_NAME =
   /^\{?(org|organi[sz]ation|household|famil(y|ie)|couple|compan(y|ie)|workspace|team)(s|_?id\})$/i;
 /** An ID that names a person, whatever the collection is called. */
 export const PERSON_ID = /\{\w*(email|wallet|phone|(customer|patient|student)_?u?id)/i;
+/** An ID that may be the acting user's or anybody else's. */
+export const ANY_USER_ID = /^\{(uid|user\w*)\}$/i;
 /** What other people give a person. */
 export const RECEIVED_FIELD =
   /follow(?!ing)|fan|subscriber|like|vote|view|visit|rating|review|karma|reputation|kudos|tip|received|unread|point|score/i;
 /** What a person owns and spends. */
-export const PURSE_FIELD = /balance|deposit|credits|coins|wallet/i;
+export const PURSE_FIELD = /balance|deposit|withdraw|escrow|credits|coins|wallet/i;
 /** Objects that only carry a value in from outside, and say nothing of whose it is. */
 export const CARRIER_NAME =
   /^(|this|props|params|data|body|query|input|payload|args|options|context|ctx|state|session|locals|auth|req|request|metadata|value|current)$/;

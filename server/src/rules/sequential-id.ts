@@ -1,4 +1,5 @@
 import { loadOf } from '../model/documents';
+import { ANY_USER_ID } from '../model/known-names';
 import type { Model } from '../model/model';
 import { isOver, rateText } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
@@ -9,11 +10,7 @@ import { findingsAt, type RuleFinding } from './finding';
 export function sequentialId({ writes }: Model): RuleFinding[] {
   const flows = writes
     .flatMap((write) => (write.isEcho ? [] : write.flows))
-    .filter(
-      (flow) =>
-        isSequential(flow.linked.trace) &&
-        (flow.totalBasis === 'declared' || flow.totalBasis === 'measured' || mayBeBusy(flow)),
-    );
+    .filter((flow) => isSequential(flow.linked.trace) && mayBeBusy(flow));
   return findingsAt(
     'sequential-id',
     flows.map((flow) => flow.linked.trace),
@@ -32,16 +29,18 @@ function isSequential({ op, path, route, isInLoop }: WriteTrace): boolean {
   const id = path.segments.at(-1);
   if (!id?.rises || id.kind !== 'new' || (op !== 'set' && op !== 'create')) return false;
   // One user's own collection, a nightly report or a one-off backup is never busy enough.
-  const isPerUser = path.segments.slice(0, -1).some((segment) => segment.kind === 'actor' || segment.kind === 'own');
+  const isPerUser = path.segments
+    .slice(0, -1)
+    .some(({ kind, text }) => kind === 'actor' || kind === 'own' || ANY_USER_ID.test(text));
   const isOccasional = ['script', 'schedule'].includes(route.entry.pace.kind) && !isInLoop;
   return !isPerUser && !isOccasional;
 }
 
 /** Each parent has a range of its own, which only a crowd can fill: not a script, and not a numbered list. */
-function mayBeBusy({ linked: { trace } }: Flow): boolean {
+function mayBeBusy({ linked: { trace }, totalBasis }: Flow): boolean {
   const { path, route } = trace;
   const parents = path.segments.slice(0, -1).filter(({ kind }) => kind === 'variable').length;
-  if (!parents) return true;
+  if (!parents || totalBasis === 'declared' || totalBasis === 'measured') return true;
   return (
     parents === 1 && !path.unknown && route.entry.pace.kind !== 'script' && path.segments.at(-1)!.rises !== 'counter'
   );

@@ -41,13 +41,17 @@ export function doubtAbout(trace: WriteTrace, segments: Segment[], circles: Circ
 
 /** A person's document follows what that person does, unless the field or the ID says that others add to it. */
 function isPersonal({ path, payload }: WriteTrace): boolean {
-  const id = path.segments.at(-1);
-  if (!id || id.kind === 'constant') return false;
-  if (!names.PEOPLE_COLLECTION.test(collectionId(path) ?? '') && !names.PERSON_ID.test(id.text)) return false;
+  const index = path.segments.findLastIndex(({ kind }) => kind !== 'constant');
+  const [collection, id] = [path.segments[index - 1]?.text ?? '', path.segments[index]?.text ?? ''];
+  const isPerson = names.PEOPLE_COLLECTION.test(collection) || names.PERSON_ID.test(id);
+  if (!isPerson && !names.ANY_USER_ID.test(id)) return false;
   const counters = payload.fields.filter(addsToNumber);
   if (counters.length && counters.every((field) => names.PURSE_FIELD.test(field.path.join()))) return true;
+  // An ID that gives the person a role, as `sellerId` does, names someone whom others deal with.
+  const isJustSomeone = names.PERSON_ID.test(id) || (isPerson && (id === '{id}' || names.ANY_USER_ID.test(id)));
+  if (counters.length && !isJustSomeone) return false;
   const isFromOthers = (field: Field): boolean => field.carriesActor || names.RECEIVED_FIELD.test(field.path.join());
-  return !names.OTHER_PERSON_NAME.test(id.text) && !payload.fields.some(isFromOthers);
+  return !names.OTHER_PERSON_NAME.test(id) && !payload.fields.some(isFromOthers);
 }
 
 function isAtSignUp({ pace, watches }: Entry): boolean {

@@ -1,4 +1,5 @@
 // What in a write suggests that many users make it on one document. Each sign is a phrase for the derivation.
+import { throughNames } from '../../facts/navigate';
 import { OWNER_FIELD, STAGE_FIELD } from '../known-names';
 import { settlesItsGuard } from '../trace/guards';
 import { addsToNumber, type Field, type WriteTrace } from '../trace/traces';
@@ -14,7 +15,9 @@ export function signInPayload({ op, payload, route }: WriteTrace): string | unde
   const isArrayEdit = (field: Field): boolean =>
     field.transform?.startsWith('array') || field.rewrites?.kind === 'array';
   const array = fields.find(
-    (field) => isArrayEdit(field) && (field.carriesActor || (field.carriesContent && kind !== 'view')),
+    (field) =>
+      isArrayEdit(field) &&
+      (field.carriesActor || (field.carriesContent && kind !== 'view' && !isEditedInPlace(field))),
   );
   if (array) return `each user edits the array ${named(array)}`;
 
@@ -31,17 +34,23 @@ export function signInPayload({ op, payload, route }: WriteTrace): string | unde
   return signed && `the acting user's ID goes into ${named(signed)} but not into the path`;
 }
 
+/** `list.map(...)` changes a record, and adds none. */
+function isEditedInPlace({ source }: Field): boolean {
+  const term = source && throughNames(source.entry.value);
+  return term?.kind === 'call' && term.name === 'map';
+}
+
 export function signInEntry(trace: WriteTrace, reusesKey: boolean): string | undefined {
   const { op, path, payload, isInLoop, repeats } = trace;
   const { pace, guard, watches, isKnown } = trace.route.entry;
   // A document is deleted once, and a loop over documents gives each one write.
   if (op === 'delete' || (isInLoop && !repeats.length) || settlesItsGuard(trace)) return undefined;
   if (pace.kind === 'trigger' && watches && !reusesKey && guard?.kind !== 'changed') {
+    // Tidying up after a deletion is as rare as deleting is.
+    if (pace.on.every((change) => change === 'delete')) return undefined;
     const isAbove =
       path.segments.length < watches.segments.length &&
       path.segments.every((segment, index) => index % 2 === 1 || segment.text === watches.segments[index]!.text);
-    // Tidying up after a deletion is as rare as deleting is.
-    if (pace.on.every((change) => change === 'delete')) return undefined;
     return isAbove || (pace.on.includes('create') && guard?.kind !== 'stored')
       ? 'a trigger on many documents writes this one'
       : undefined;

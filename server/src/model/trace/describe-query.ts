@@ -10,6 +10,7 @@ import {
   type Reference,
   type Value,
 } from '../interpret/values';
+import { ACTOR_NAME } from '../known-names';
 import { actorIn } from './actor';
 import { isKeyed } from './fan-out';
 import type { Site } from './traces';
@@ -26,7 +27,7 @@ export interface Query {
   hasLimit: boolean;
   /** It filters on equality with something that varies, such as an ID. */
   isKeyed: boolean;
-  /** It finds the acting user's documents about one thing. */
+  /** It finds one user's documents about one thing. */
   isOwnShare: boolean;
   /** It asks for documents by their IDs. */
   isById: boolean;
@@ -82,7 +83,9 @@ function isOwnShare({ constraints, segments }: Reference): boolean {
     name === 'where' && operand && stringOf(operator!()) === '==' ? [operand()] : [],
   );
   const keys = [...segments, ...operands].filter(({ kind }) => kind !== 'constant');
-  return keys.length > 1 && keys.some(actorIn);
+  const isUser = (key: Value): boolean =>
+    !!actorIn(key) || (key.kind === 'opaque' && ACTOR_NAME.test(key.shownAs ?? key.name));
+  return keys.length > 1 && keys.some(isUser);
 }
 
 function clausesOf(constraint: Constraint, depth: number): Clause[] {

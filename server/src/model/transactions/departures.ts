@@ -1,10 +1,18 @@
 import { append } from '../../facts/builder';
+import { areExclusive, enclosuresOf } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
 import { memoized } from '../../workspace/memo';
 import { usesOf } from '../document-uses';
 import type { Model } from '../model';
 import { hasKnownCollections, mayOverlap, pathKey } from '../trace/paths';
-import { addsToNumber, type ReadTrace, type Trace, type WriteTrace } from '../trace/traces';
+import {
+  addsToNumber,
+  type InTransaction,
+  type Path,
+  type ReadTrace,
+  type Trace,
+  type WriteTrace,
+} from '../trace/traces';
 
 /** A call in a transaction's callback that does something without the transaction. */
 interface Departure {
@@ -27,7 +35,7 @@ function findDepartures({ writeTraces, reads, commits, outsideCalls, transaction
   for (const trace of [...outsideCalls, ...direct, ...commits, ...nested]) {
     if (trace.transaction) append(byCall, trace.transaction.leftAt.call, trace);
   }
-  const departures = [...byCall].flatMap(([call, traces]) => classify(call, traces, writeTraces));
+  const departures = [...byCall].flatMap(([call, traces]) => classify(call, traces, writeTraces, reads));
   // A helper with a side effect that the callback calls again and again is one fault.
   const isRepeat = ({ kind, traces: [first] }: Departure, index: number): boolean =>
     kind === 'side-effect' &&
@@ -56,11 +64,12 @@ export function writesAfterEscape(read: Trace, writeTraces: WriteTrace[]): Write
       );
 }
 
-function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[]): Departure[] {
+function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[], reads: ReadTrace[]): Departure[] {
   const isInHelper = traces.every((trace) => trace.site.call !== call);
   // A helper that makes new documents, such as notifications, makes them again on every retry.
   const repeats = (trace: Trace): boolean =>
     trace.kind === 'outside' || (isInHelper && trace.kind === 'write' && trace.path.segments.at(-1)?.kind === 'new');
+  if (traces.some(repeats) && isOnPathWithoutWrites(traces[0]!, writeTraces)) return [];
   if (traces.some(repeats))
     return [
       { kind: 'side-effect', traces: traces.filter(repeats).sort((a, b) => Number(isWait(a)) - Number(isWait(b))) },
@@ -70,6 +79,7 @@ function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[]): Depar
     if (trace.kind !== 'read') return true;
     // A client's transaction cannot run a query, and reading settings, as helpers mostly do, is no race.
     if (trace.mode !== 'get' || (trace.query && trace.sdk?.side === 'client')) return false;
+    if (isAlsoReadThrough(trace, reads)) return false;
     return writesAfterEscape(trace, writeTraces).length > 0 || !(isInHelper || isOfSettings(trace, writeTraces));
   };
   return traces.some(matters) ? [{ kind: 'escape', traces: traces.filter(matters) }] : [];
@@ -87,6 +97,36 @@ function isOfSettings(read: ReadTrace, writeTraces: WriteTrace[]): boolean {
         ((op === 'update' || payload.merges || field.rewrites) && field.path.length && used.includes(field.path[0])),
     );
   return writes.length > 0 && !writes.some(changesInPlace);
+}
+
+/** A server does not retry a transaction that gives up before any write, and has no commit left to fail. */
+function isOnPathWithoutWrites({ transaction }: Trace, writeTraces: WriteTrace[]): boolean {
+  const { call } = transaction!.leftAt;
+  if (!enclosuresOf(call).some((one) => one.kind === 'branch' && one.exit)) return false;
+  const writes = writeTraces.filter((write) => write.transaction?.call === transaction!.call);
+  const isElsewhere = (write: WriteTrace): boolean =>
+    write.sdk?.side === 'server' &&
+    write.transaction!.calls.some((site) => site.call.owner === call.owner && areExclusive(site.call, call));
+  return writes.length > 0 && writes.every(isElsewhere);
+}
+
+/** The transaction has read the same document by then, so it is protected after all. */
+function isAlsoReadThrough({ transaction, path, query }: ReadTrace, reads: ReadTrace[]): boolean {
+  const idsOf = ({ segments }: Path): string => segments.map(({ ids }) => ids.join()).join('/');
+  const isEarlier = (other: InTransaction): boolean =>
+    other.call === transaction!.call && other.calls[0]!.call.start < transaction!.calls[0]!.call.start;
+  return (
+    !query &&
+    !path.unknown &&
+    reads.some(
+      (other) =>
+        other.through &&
+        other.transaction &&
+        isEarlier(other.transaction) &&
+        pathKey(other.path) === pathKey(path) &&
+        idsOf(other.path) === idsOf(path),
+    )
+  );
 }
 
 function isWait(trace: Trace): boolean {
