@@ -96,7 +96,7 @@ function isOfSettings(read: ReadTrace, writeTraces: WriteTrace[]): boolean {
         addsToNumber(field) ||
         ((op === 'update' || payload.merges || field.rewrites) && field.path.length && used.includes(field.path[0])),
     );
-  return writes.length > 0 && !writes.some(changesInPlace);
+  return writes.some(({ op }) => op !== 'update' && op !== 'delete') && !writes.some(changesInPlace);
 }
 
 /** A server does not retry a transaction that gives up before any write, and has no commit left to fail. */
