@@ -1,5 +1,5 @@
 import { createTwoFilesPatch } from 'diff';
-import colors from 'picocolors';
+import picocolors from 'picocolors';
 import { applyChanges, type FixId, type FixPlan } from '../fixes/fix';
 import { relative } from '../workspace/paths';
 import type { Place, TextFile } from '../workspace/text';
@@ -8,6 +8,8 @@ import type { Explanation } from './explanation';
 import { summaryLine } from './summary';
 import { printable } from './printable';
 
+// Left to itself, the library also colours a file or a pipe on Windows and in CI.
+const colors = picocolors.createColors(picocolors.isColorSupported && (process.stdout.isTTY || 'FORCE_COLOR' in process.env));
 const SEVERITY_COLORS = { error: colors.red, warning: colors.yellow, info: colors.blue };
 const MAX_RELATED = 5;
 const FRAME_WIDTH = 160;
