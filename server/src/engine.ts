@@ -22,6 +22,8 @@ export { normalizePath } from './workspace/paths';
 export type { WorkspaceOptions as EngineOptions } from './workspace/workspace';
 
 const SLICE_MILLISECONDS = 12;
+/** In source files. A smaller one is analysed whole about as soon. */
+const LARGE_WORKSPACE = 400;
 
 interface Result {
   model: Model;
@@ -34,6 +36,7 @@ export class Engine {
   readonly root: string;
   private readonly workspace: Workspace;
   private modules: Modules | undefined;
+  private hasFinished = false;
   private run: { version: number; steps: Generator<Progress, Result>; result?: Result } | undefined;
 
   constructor(root: string, options?: WorkspaceOptions) {
@@ -80,6 +83,21 @@ export class Engine {
     }
   }
 
+  /**
+   * What a file and its imports say by themselves, for as long as a large workspace has had no full analysis. Callers
+   * and other writers are missing from it.
+   */
+  firstLook(file: string): Analysis | undefined {
+    if (this.hasFinished || this.workspace.layout().sources.length < LARGE_WORKSPACE) return undefined;
+    // Two runs cannot take turns, so the full one starts again, keeping what it has parsed.
+    this.run = undefined;
+    const steps = this.steps(new Modules(this.workspace, normalizePath(file)));
+    for (;;) {
+      const { done, value } = steps.next();
+      if (done) return value.analysis;
+    }
+  }
+
   /** The fixes, offered and refused, for the findings and the transactions on some lines. */
   fixesAt(file: string, firstLine: number, lastLine = firstLine): { fix: Fix; finding?: Finding }[] {
     const { model, analysis, fixesOf } = this.finish();
@@ -115,18 +133,23 @@ export class Engine {
 
   private step(): Progress | Result {
     const { version } = this.workspace;
-    const run = this.run?.version === version ? this.run : { version, steps: this.steps() };
+    const run = this.run?.version === version ? this.run : { version, steps: this.steps(this.currentModules()) };
     if (run.result) return run.result;
     // A generator that has thrown cannot go on, so the run is kept only once this step is through.
     this.run = undefined;
     const { done, value } = run.steps.next();
     this.run = done ? { ...run, result: value } : run;
+    this.hasFinished ||= !!done;
     return value;
   }
 
-  private *steps(): Generator<Progress, Result> {
+  private currentModules(): Modules {
     if (this.modules?.layout !== this.workspace.layout()) this.modules = new Modules(this.workspace);
-    const model = yield* buildModel(this.modules);
+    return this.modules;
+  }
+
+  private *steps(modules: Modules): Generator<Progress, Result> {
+    const model = yield* buildModel(modules);
     const fixes = new Map<RuleFinding, Fix[]>();
     const fixesOf = (finding: RuleFinding): Fix[] =>
       fixes.get(finding) ?? fixes.set(finding, fixesFor(finding, model)).get(finding)!;

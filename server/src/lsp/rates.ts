@@ -22,6 +22,8 @@ export interface LensReference {
   id: number;
 }
 
+const EARLY = 'so far, still scanning';
+
 interface View {
   steady: SteadyLenses;
   /** What the client last received, so that it is asked to refresh only when that is out of date. */
@@ -53,7 +55,10 @@ export class Rates {
   }
 
   async codeLenses(uri: string): Promise<CodeLens[]> {
-    const current = this.settings.style === 'lens' && (await this.current(uri));
+    if (this.settings.style !== 'lens') return [];
+    const early = this.earlyLenses(uri);
+    if (early?.length) return early;
+    const current = await this.current(uri);
     return current ? this.serve(current.document, current.analysis) : [];
   }
 
@@ -105,6 +110,20 @@ export class Rates {
       support.lensRefresh && connection.sendRequest('workspace/codeLens/refresh'),
       support.hintRefresh && connection.languages.inlayHint.refresh(),
     ]);
+  }
+
+  /** They hold the lines' places while the first scan runs, so the client must be one that can be told to ask again. */
+  private earlyLenses(uri: string): CodeLens[] | undefined {
+    const { documents, projects, support } = this.session;
+    const document = support.lensRefresh ? documents.atUri(uri) : undefined;
+    const analysis = document && projects.owner(document.file.path).engine.firstLook(document.file.path);
+    if (!analysis) return undefined;
+    const lenses = this.shown(document, analysis).map((shown) => {
+      const command = explainCommand(document, shown);
+      return { range: documents.range(shown.place), command: { ...command, title: `${command.title} · ${EARLY}` } };
+    });
+    this.view(document).served = lenses.length ? { version: document.version, state: EARLY } : undefined;
+    return lenses;
   }
 
   private async current(uri: string): Promise<{ document: OpenDocument; analysis: Analysis } | undefined> {

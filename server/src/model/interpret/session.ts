@@ -14,6 +14,7 @@ export interface Grounds {
 }
 
 interface Answer {
+  key: string;
   question(modules: Modules): unknown;
   answer: unknown;
 }
@@ -84,7 +85,7 @@ export class Session {
 
   /** The question is put again after each edit, so it must hold on to nothing of the session. */
   private ask<T>(key: string, question: (modules: Modules) => T): T {
-    return cached(this.answers, key, () => ({ question, answer: question(this.modules) })).answer as T;
+    return cached(this.answers, key, () => ({ key, question, answer: this.modules.answer(key, question) })).answer as T;
   }
 }
 

@@ -22,8 +22,6 @@ export class Marks {
   readonly terms = new Map<Term, number>();
   readonly members = new Map<string, number>();
   readonly exports = new Map<string, number>();
-  /** Set when there is something new for importers. */
-  hasNews = false;
   private readonly pending: Term[] = [];
 
   constructor(facts: FileFacts) {
@@ -36,12 +34,11 @@ export class Marks {
 
   markMember(name: string, bits: number): void {
     if (!addBits(this.members, name, bits)) return;
-    this.hasNews = true;
     for (const member of this.facts.members.get(name) ?? []) this.mark(member, bits);
   }
 
   markExport(name: string, bits: number): void {
-    if (addBits(this.exports, name, bits)) this.hasNews = true;
+    addBits(this.exports, name, bits);
   }
 
   spread(): void {

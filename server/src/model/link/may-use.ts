@@ -1,25 +1,24 @@
 import { mayExport, membersAccessed, mentions, namesImported, starExportsOf } from '../../facts/skim';
 import { WHOLE_EXPORT } from '../../facts/terms';
 import type { TextFile } from '../../workspace/text';
-import { Mark, type Marks } from './marks';
+import type { Offer } from './marking';
 
 const VALUE_FOLLOWS = /(?:new|extends|default|return|=>?)\s*$/;
 
 /** Whether a file may use what is marked in a module that it imports. If not, it need not be parsed. */
-export function mayUse(file: TextFile, specifier: string, exporter: Marks): boolean {
+export function mayUse(file: TextFile, specifier: string, offer: Offer): boolean {
   const imported = namesImported(file, specifier);
-  for (const [name, bits] of exporter.exports) {
+  for (const name of offer.exports.keys()) {
     if (name === WHOLE_EXPORT) return true;
     if (!(imported?.has(name) ?? (name === 'default' || mentions(file, name)))) continue;
-    const isClass = bits === Mark.holds && exporter.facts.exports.get(name)?.definitions[0]?.value.kind === 'class';
-    if (!isClass || !imported || name === 'default' || imported.has('as') || mayUseClass(file, name, exporter))
-      return true;
+    const keepsItsName = imported && name !== 'default' && !imported.has('as');
+    if (!keepsItsName || !offer.classes.includes(name) || mayUseClass(file, name, offer)) return true;
   }
   return starExportsOf(file).includes(specifier);
 }
 
 /** Most files that are handed a service call none of the methods that lead to Firestore. */
-function mayUseClass(file: TextFile, name: string, { members }: Marks): boolean {
+function mayUseClass(file: TextFile, name: string, { members }: Offer): boolean {
   const accessed = membersAccessed(file);
   for (const member of members.keys()) if (accessed.has(member)) return true;
   return mayExport(file, name) || isMadeOrPassedOn(file.text, name);

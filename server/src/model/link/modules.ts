@@ -2,7 +2,7 @@ import { mayHaveDirective } from '../../facts/directives';
 import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
-import { mayExport, starExportsOf } from '../../facts/skim';
+import { mayExport, specifiersIn, starExportsOf } from '../../facts/skim';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import { isComponentFile, reasonToSkip } from '../../workspace/file-kinds';
 import type { Layout } from '../../workspace/layout';
@@ -13,7 +13,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { FIREBASE_TEXT, FIRESTORE_TEXT } from '../sdk';
 import { callersFirst } from './callers-first';
 import { ImportGraph } from './import-graph';
-import { findReach, type Reach } from './reach';
+import { findReach, NO_MARKS, type Reach } from './reach';
 
 /** A parsed file and the parts of it that may lead to Firestore. It keeps its identity while neither changes. */
 export interface Module {
@@ -30,7 +30,7 @@ export interface Progress {
 }
 
 const FILES_PER_STEP = 32;
-const NO_REACH: Reach = { writes: new Map(), handles: new Map() };
+const NO_REACH: Reach = { writes: NO_MARKS, handles: NO_MARKS };
 
 /** The modules of one workspace layout, parsed on demand. */
 export class Modules {
@@ -42,9 +42,13 @@ export class Modules {
   private readonly modules = new Map<string, Module>();
   private reach = new Map<string, Reach>();
   private readonly current = new Map<string, Module | undefined>();
+  private readonly answers = new Map<string, unknown>();
+  private readonly only: string | undefined;
   private readonly reasons = new Map<string, string>();
 
-  constructor(workspace: Workspace) {
+  /** With `only`, just that file and what it imports are searched. */
+  constructor(workspace: Workspace, only?: string) {
+    this.only = only;
     this.workspace = workspace;
     this.layout = workspace.layout();
     this.graph = new ImportGraph(this.layout.resolver);
@@ -54,27 +58,32 @@ export class Modules {
   *refresh(): Generator<Progress> {
     this.reasons.clear();
     this.current.clear();
-    const { sources } = this.layout;
+    this.answers.clear();
+    const sources = this.only ? this.around(this.only) : this.layout.sources;
     const files: TextFile[] = [];
-    for (const [index, path] of sources.entries()) {
-      const file = this.workspace.files.readListed(path);
-      if (file && mentionsIn(file)) files.push(file);
-      else this.reasons.set(path, 'It cannot be read.');
+    const mentioning: string[] = [];
+    let hasFirebase = false;
+    for (let index = 0; index < sources.length; index++) {
       if (index % FILES_PER_STEP === 0) yield { message: 'Reading files', fraction: (0.2 * index) / sources.length };
+      const file = this.workspace.files.readListed(sources[index]!);
+      if (!file) {
+        this.reasons.set(sources[index]!, 'It cannot be read.');
+        continue;
+      }
+      files.push(file);
+      const { firestore, firebase, directive } = mentionsIn(file);
+      if (firestore || directive) mentioning.push(file.path);
+      hasFirebase ||= firebase;
     }
 
-    const hasFirebase = files.some((file) => mentionsIn(file).firebase);
-    const seeds = hasFirebase ? files.filter((file) => mentionsIn(file).firestore || mentionsIn(file).directive) : [];
+    const seeds = hasFirebase ? mentioning : [];
     if (seeds.length) this.graph.update(files);
     const input = {
       graph: this.graph,
       textOf: (path: string) => this.textOf(path),
       load: (path: string) => this.load(path),
     };
-    const search = findReach(
-      input,
-      seeds.map((file) => file.path),
-    );
+    const search = findReach(input, seeds);
     for (let done = 0; ; done++) {
       const step = search.next();
       if (step.done) {
@@ -104,6 +113,7 @@ export class Modules {
       known.facts === facts &&
       haveSameKeys(known.reach.writes, reach.writes) &&
       haveSameKeys(known.reach.handles, reach.handles);
+    if (isSame) known.reach = reach;
     const module = isSame
       ? known
       : facts && { facts, reach, writers: functionsAround(reach.writes), readers: functionsAround(reach.handles) };
@@ -123,6 +133,12 @@ export class Modules {
     return !!file && (mayExport(file, name) || starExportsOf(file).some(offers));
   }
 
+  /** Asks once for as long as no file changes. The key names the question. */
+  answer<T>(key: string, question: (modules: Modules) => T): T {
+    if (!this.answers.has(key)) this.answers.set(key, question(this));
+    return this.answers.get(key) as T;
+  }
+
   textOf(path: string): TextFile | undefined {
     return this.workspace.files.read(path);
   }
@@ -133,6 +149,12 @@ export class Modules {
 
   skipped(): Skipped[] {
     return [...this.reasons].map(([file, reason]) => ({ file, reason }));
+  }
+
+  private around(path: string): string[] {
+    const imported = specifiersIn(this.textOf(path)?.text ?? '').map((one) => this.layout.resolver.resolve(one, path));
+    const near = new Set([path, ...imported]);
+    return this.layout.sources.filter((source) => near.has(source));
   }
 
   private load(path: string): FileFacts | undefined {
@@ -164,7 +186,7 @@ const reasonNotToLoad = memoized((file: TextFile): string | undefined => {
 });
 
 function haveSameKeys(a: Reach['writes'], b: Reach['writes']): boolean {
-  if (a.size !== b.size) return false;
+  if (a === b || a.size !== b.size) return a === b;
   for (const term of a.keys()) if (!b.has(term)) return false;
   return true;
 }

@@ -1,9 +1,12 @@
+import { append } from '../../facts/builder';
 import { hasReExport } from '../../facts/skim';
-import { WHOLE_EXPORT, type FileFacts, type Term } from '../../facts/terms';
+import type { FileFacts, Term } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import { WRITE_METHOD_TEXT } from '../sdk';
 import type { ImportGraph } from './import-graph';
-import { Mark, Marks } from './marks';
+import { Marking, type Arrival } from './marking';
+import type { Marks } from './marks';
 import { mayUse } from './may-use';
 import { seedHandles, seedWrites } from './seeds';
 
@@ -23,92 +26,74 @@ export interface ReachInput {
   load(path: string): FileFacts | undefined;
 }
 
+interface Search {
+  seeds: string[];
+  markingOf(facts: FileFacts, isSeed: boolean): Marking;
+  isWorthLoading(file: TextFile, hops: number): boolean;
+}
+
+export const NO_MARKS: Reach['writes'] = new Map();
+
+const seededHandles = memoized((facts: FileFacts) => new Marking(facts, seedHandles));
+const seededWrites = memoized((handles: Marks) => new Marking(handles.facts, (marks) => seedWrites(marks, handles)));
+const importedHandles = memoized((facts: FileFacts) => new Marking(facts, () => {}));
+const importedWrites = memoized((facts: FileFacts) => new Marking(facts, () => {}));
+const hasWriteMethod = memoized(({ text }: TextFile) => WRITE_METHOD_TEXT.test(text));
+
 /**
  * Finds the terms worth interpreting, by file, and so decides which files are parsed at all.
  * It yields after each file that it works on.
  */
 export function* findReach(input: ReachInput, seeds: string[]): Generator<void, Map<string, Reach>> {
-  const handles = yield* spreadAcrossFiles(
-    input,
+  const handles = yield* spreadAcrossFiles(input, {
     seeds,
-    seedHandles,
-    (file, hops) => hops <= 1 || (hops <= HANDLE_HOPS && WRITE_METHOD_TEXT.test(file.text)),
-  );
-  const writes = yield* spreadAcrossFiles(
-    input,
-    [...handles.keys()],
-    (marks) => seedWrites(marks, handles.get(marks.facts.file.path)),
-    () => true,
-  );
+    markingOf: (facts, isSeed) => (isSeed ? seededHandles(facts) : importedHandles(facts)),
+    isWorthLoading: (file, hops) => hops <= 1 || (hops <= HANDLE_HOPS && hasWriteMethod(file)),
+  });
+  const writes = yield* spreadAcrossFiles(input, {
+    seeds: [...handles.keys()],
+    markingOf: (facts, isSeed) => (isSeed ? seededWrites(handles.get(facts.file.path)!) : importedWrites(facts)),
+    isWorthLoading: () => true,
+  });
 
   const reach = new Map<string, Reach>();
-  for (const [path, { terms }] of writes)
-    reach.set(path, { writes: terms, handles: handles.get(path)?.terms ?? new Map() });
+  writes.forEach(({ terms }, path) =>
+    reach.set(path, { writes: terms, handles: handles.get(path)?.terms ?? NO_MARKS }),
+  );
   return reach;
 }
 
-function* spreadAcrossFiles(
-  input: ReachInput,
-  seeds: string[],
-  seed: (marks: Marks) => void,
-  isWorthLoading: (file: TextFile, hops: number) => boolean,
-): Generator<void, Map<string, Marks>> {
-  const marked = new Map<string, Marks>();
-  const marksOf = (path: string): Marks | undefined => {
-    const facts = marked.has(path) ? undefined : input.load(path);
-    if (facts) marked.set(path, new Marks(facts));
-    return marked.get(path);
+function* spreadAcrossFiles(input: ReachInput, search: Search): Generator<void, Map<string, Marks>> {
+  const files = new Map<string, { marking: Marking; hops: number; offered: string }>();
+  const queue = new Map<string, Arrival[]>();
+  const start = (path: string, hops: number, isSeed: boolean): boolean => {
+    const facts = input.load(path);
+    const marking = facts && search.markingOf(facts, isSeed);
+    marking?.startSearch();
+    return !!marking && !!files.set(path, { marking, hops, offered: '' });
   };
 
-  const hopsTo = new Map<string, number>();
-  const queue = new Set<string>();
-  for (const path of seeds) {
-    const marks = marksOf(path);
-    if (!marks) continue;
-    seed(marks);
-    hopsTo.set(path, 0);
-    queue.add(path);
+  for (const path of search.seeds) {
+    if (start(path, 0, true)) queue.set(path, []);
     yield;
   }
-
-  for (const path of queue) {
+  for (const [path, arrivals] of queue) {
     queue.delete(path);
-    const exporter = marked.get(path)!;
-    exporter.spread();
-    if (!exporter.hasNews || !exporter.exports.size) continue;
-    exporter.hasNews = false;
+    const exporter = files.get(path)!;
+    const offer = exporter.marking.advance(arrivals);
+    if (offer.key === exporter.offered) continue;
+    exporter.offered = offer.key;
 
     for (const { importer, specifier } of input.graph.importersOf(path)) {
       const file = input.textOf(importer);
-      if (!file || !mayUse(file, specifier, exporter)) continue;
-      const hops = hopsTo.get(path)! + (hasReExport(file) ? 0 : 1);
-      if (!marked.has(importer) && !isWorthLoading(file, hops)) continue;
-      const marks = marksOf(importer);
-      if (!marks) continue;
-      markImports(marks, specifier, exporter);
-      hopsTo.set(importer, Math.min(hops, hopsTo.get(importer) ?? Infinity));
-      queue.add(importer);
-      yield;
+      if (!file || !mayUse(file, specifier, offer)) continue;
+      const hops = exporter.hops + (hasReExport(file) ? 0 : 1);
+      const known = files.get(importer);
+      if (known) known.hops = Math.min(hops, known.hops);
+      else if (search.isWorthLoading(file, hops) && start(importer, hops, false)) yield;
+      else continue;
+      append(queue, importer, { specifier, offer });
     }
   }
-  return marked;
-}
-
-function markImports(importer: Marks, specifier: string, exporter: Marks): void {
-  for (const [name, bits] of exporter.members) importer.markMember(name, bits);
-  if (importer.facts.starExports.includes(specifier)) {
-    for (const [name, bits] of exporter.exports) importer.markExport(name, bits);
-  }
-  const whole = exporter.exports.get(WHOLE_EXPORT);
-  for (const module of importer.facts.modules) {
-    if (module.specifier !== specifier) continue;
-    const named = module.parent?.kind === 'member' ? module.parent : undefined;
-    const bits = (named?.name && exporter.exports.get(named.name)) || (named?.name === 'default' && whole);
-    if (named && bits) importer.mark(named, bits);
-    else if (whole) importer.mark(module, whole);
-    if (named) continue;
-    // A namespace: its exports are reached as members.
-    importer.mark(module, Mark.holds);
-    for (const [name, exported] of exporter.exports) importer.markMember(name, exported);
-  }
+  return new Map(Array.from(files, ([path, { marking }]) => [path, marking.finish()]));
 }

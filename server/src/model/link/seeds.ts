@@ -15,7 +15,7 @@ export function seedHandles(marks: Marks): void {
 }
 
 /** Marks what may write. `set` and its like are common names, so they need a sign of Firestore around them. */
-export function seedWrites(marks: Marks, handles: Marks | undefined): void {
+export function seedWrites(marks: Marks, handles: Marks): void {
   for (const term of namedIn(marks, WRITE_NAMES)) {
     const isCommon = WRITE_METHODS.has(term.name ?? '') || term.name === 'commit';
     if (!isCommon || (term.kind === 'member' && mayBeOnHandle(term, handles))) marks.mark(term, Mark.acts);
@@ -29,7 +29,7 @@ function namedIn({ facts }: Marks, names: string[]): (Member | Name)[] {
   return terms;
 }
 
-function mayBeOnHandle({ object, parent }: Member, handles: Marks | undefined): boolean {
+function mayBeOnHandle({ object, parent }: Member, handles: Marks): boolean {
   const receiver = throughNames(object);
   const isBuiltIn =
     receiver.kind === 'member'
@@ -37,7 +37,7 @@ function mayBeOnHandle({ object, parent }: Member, handles: Marks | undefined): 
       : receiver.kind === 'call' && !!receiver.isNew && receiver.callee.kind === 'name' && !receiver.callee.variable;
   if (isBuiltIn) return false;
   const isGiven = (term: Term | undefined): boolean =>
-    !!term && (((handles?.terms.get(term) ?? 0) & Mark.gives) > 0 || isRef(term) || isRef(throughNames(term)));
+    !!term && (((handles.terms.get(term) ?? 0) & Mark.gives) > 0 || isRef(term) || isRef(throughNames(term)));
   return isGiven(object) || (parent?.kind === 'call' && isGiven(parent.args[0])) || isUntypedParameter(receiver);
 }
 

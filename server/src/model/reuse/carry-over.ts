@@ -21,7 +21,8 @@ const counterparts = new WeakMap<Unchanged, Counterparts>();
 
 /** Brings traces up to date with edits to code that they did not rest on. Undefined if they have to be made anew. */
 export function carriedOver<T extends Kept>(kept: T, modules: Modules): T | undefined {
-  if (!kept.grounds.answers.every(({ question, answer }) => question(modules) === answer)) return undefined;
+  if (!kept.grounds.answers.every(({ key, question, answer }) => modules.answer(key, question) === answer))
+    return undefined;
   let current: T | undefined = kept;
   for (const before of kept.grounds.parts.keys()) {
     const after = modules.at(before.facts.file.path);
