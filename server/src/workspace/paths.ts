@@ -1,6 +1,11 @@
 import { posix, resolve, sep } from 'node:path';
 
-export const { basename, dirname, extname, join, relative } = posix;
+export const { basename, dirname, extname, relative } = posix;
+
+/** Keeps the two slashes that start a Windows network path, such as //wsl.localhost/Debian/app. */
+export function join(first: string, ...rest: string[]): string {
+  return (first.startsWith('//') ? '/' : '') + posix.join(first, ...rest);
+}
 
 /** Absolute, with forward slashes and a lower-case drive letter: the one spelling that the engine uses. */
 export function normalizePath(path: string): string {
