@@ -10,5 +10,6 @@ function notice(folder) {
   const read = (file) => readFileSync(`${folder}/${file}`, 'utf8');
   const { name, version, license } = JSON.parse(read('package.json'));
   const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|thirdpartynotice)/i.test(file));
+  if (!texts.length) throw new Error(`${name} is bundled, but has no licence file to ship with it.`);
   return [`===== ${name} ${version} (${license}) =====`, ...texts.map(read)].join('\n\n');
 }

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { createVSIX } from '@vscode/vsce';
 
+const { repository } = JSON.parse(readFileSync('package.json', 'utf8'));
+
 await createVSIX({
-  packagePath: 'firebreak.vsix',
+  packagePath: process.argv[2] ?? 'firebreak.vsix',
   dependencies: false,
-  // With no public repository, there is nothing for the README's links to be rewritten to.
+  // The README's links are rewritten to point into the repository, once the manifest names one.
   allowMissingRepository: true,
-  rewriteRelativeLinks: false,
+  rewriteRelativeLinks: !!repository,
 });

@@ -1,29 +1,54 @@
 import { execSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import { SAMPLE_APP } from '../lsp/sample-app';
+import { LAPS, SAMPLE_APP } from '../lsp/sample-app';
 import { folderWith } from '../support/project';
 
 const RULE_PAGES = readdirSync('docs/rules').map((page) => `docs/rules/${page}`);
+const IN_BOTH = [
+  'README.md',
+  'CHANGELOG.md',
+  'LICENSE',
+  'dist/third-party-notices.txt',
+  manifest.bin.firebreak,
+  ...RULE_PAGES,
+];
 const run = (command: string, cwd = '.') => execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
-test('the VSIX holds every file that the manifest and the diagnostics point to, and no source', async () => {
-  const { main, bin, contributes } = manifest;
-  const named = [main, bin.firebreak, contributes.grammars[0].path, contributes.jsonValidation[0].url];
+test('the VSIX is under 3 MB, and holds what the manifest and the diagnostics point to, and no source', async () => {
+  const { main, icon, contributes } = manifest;
+  const named = [
+    `${main}.js`,
+    icon,
+    contributes.grammars[0].path,
+    contributes.jsonValidation[0].url,
+    ...contributes.walkthroughs[0].steps.map(({ media }) => media.markdown),
+  ];
   const files = await listFiles({ packageManager: PackageManager.None });
-  expect(files).toEqual(expect.arrayContaining([...named.map((path) => path.replace('./', '')), ...RULE_PAGES]));
+  expect(files).toEqual(expect.arrayContaining([...named.map((path) => path.replace('./', '')), ...IN_BOTH]));
   expect(files.filter((file) => /\.(ts|map)$|node_modules/.test(file))).toEqual([]);
+
+  const packagePath = folderWith({}).path('firebreak.vsix');
+  run(`node scripts/package.mjs "${packagePath}"`);
+  expect(statSync(packagePath).size).toBeLessThan(3_000_000);
 });
 
-test('the npm tarball installs elsewhere, offline, and scans', () => {
-  const project = folderWith({ ...SAMPLE_APP, 'package.json': '{}' }).root;
-  run(`npm pack --pack-destination "${project}"`);
-  run(`npm install --offline --no-audit ./firebreak-${manifest.version}.tgz`, project);
+test('the npm tarball holds the command and its manual, installs offline, and scans', () => {
+  // To tell that this is a number takes the whole compiler, which is a file of its own.
+  const laps = LAPS.replace('heatId: string', '$&, count: number').replace('+ 1', '+ count');
+  const { root } = folderWith({ ...SAMPLE_APP, 'src/laps.ts': laps, 'package.json': '{}' });
+  const [packed] = JSON.parse(run(`npm pack --json --pack-destination "${root}"`));
+  const files = packed.files.map(({ path }) => path);
+  expect(files).toEqual(expect.arrayContaining(IN_BOTH));
+  expect(files.filter((file) => /^dist\/extension|\.(ts|map|png)$|walkthrough/.test(file))).toEqual([]);
 
-  const { findings } = JSON.parse(run('npm exec --offline -- firebreak scan --format json --fail-on never', project));
-  expect(findings).toMatchObject([{ rule: 'transaction-to-increment' }, { rule: 'hot-document' }]);
-  expect(RULE_PAGES.filter((page) => !existsSync(join(project, 'node_modules/firebreak', page)))).toEqual([]);
+  run(`npm install --offline --no-audit ./${packed.filename}`, root);
+  const { findings } = JSON.parse(run('npm exec --offline -- firebreak scan --format json --fail-on never', root));
+  expect(findings).toMatchObject([{ fixes: ['use-increment'] }, { rule: 'hot-document' }]);
+});
+
+test('the changelog has this version', () => {
+  expect(readFileSync('CHANGELOG.md', 'utf8')).toContain(`## ${manifest.version}`);
 });
