@@ -3,20 +3,42 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 const EXAMPLE = 'examples/recipe-club';
+const PARENT = mkdtempSync(join(tmpdir(), 'firebreak-bench-'));
+process.on('exit', () => rmSync(PARENT, { recursive: true }));
 
-/** A monorepo of copies of the example app, each with collections of its own. */
+/** A monorepo of copies of the example app. Each but the first has collections of its own. */
 export function generatedProject(copies) {
-  const parent = mkdtempSync(join(tmpdir(), 'firebreak-bench-'));
-  process.on('exit', () => rmSync(parent, { recursive: true }));
-  const root = join(parent, `${copies}-apps`);
   const sources = readdirSync(EXAMPLE, { recursive: true }).filter((file) => /\.[jt]sx?$/.test(file));
-  for (let copy = 0; copy < copies; copy++) {
-    for (const source of sources) {
-      const path = join(root, `app${copy}`, source);
-      const text = readFileSync(join(EXAMPLE, source), 'utf8');
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text.replace(/(['`])(recipes|stats|cooks|classes|jobs)(?=['/])/g, `$1$2${copy}`));
-    }
+  const copyOf = (source, copy) => [
+    join(`app${copy}`, source),
+    readFileSync(join(EXAMPLE, source), 'utf8').replace(
+      /(['`])(recipes|stats|cooks|classes|jobs)(?=['/])/g,
+      `$1$2${copy || ''}`,
+    ),
+  ];
+  const apps = Array.from({ length: copies }, (_, copy) => sources.map((source) => copyOf(source, copy)));
+  return folderWith(`${copies}-apps`, apps.flat());
+}
+
+/** A backend that is one file of callable functions. One write in ten is to a counter that is over budget. */
+export function oneLargeFile(writes) {
+  const handler = (n) => `export const save${n} = onCall(async ({ auth, data }) => {
+  ${n % 10 ? `await db.doc(\`users/\${auth.uid}/notes${n}/\${data.id}\`).set({ text: data.text });` : `await db.doc(\`posts${n}/\${data.id}\`).update({ likes: FieldValue.increment(1) });`}
+});
+`;
+  const head = `import { FieldValue, getFirestore } from 'firebase-admin/firestore';
+import { onCall } from 'firebase-functions/https';
+const db = getFirestore();
+`;
+  return folderWith(`${writes}-writes`, [
+    ['index.js', head + Array.from({ length: writes }, (_, n) => handler(n)).join('')],
+  ]);
+}
+
+function folderWith(name, files) {
+  for (const [file, text] of files) {
+    mkdirSync(dirname(join(PARENT, name, file)), { recursive: true });
+    writeFileSync(join(PARENT, name, file), text);
   }
-  return root;
+  return join(PARENT, name);
 }

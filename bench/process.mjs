@@ -13,7 +13,11 @@ const REPORT_MEMORY = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
 
 export function timeScan(folder) {
-  return medianRun([CLI, 'scan', '--format', 'json', '--fail-on', 'never'], folder);
+  return timeCommand(['scan', '--format', 'json'], folder);
+}
+
+export function timeCommand(args, folder) {
+  return medianRun([CLI, ...args], folder);
 }
 
 export function timePeer(folder, peer) {
@@ -40,7 +44,7 @@ function medianRun(args, cwd) {
       maxBuffer: Infinity,
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     });
-    // ESLint exits with 1 when a file does not parse.
+    // Both exit with 1 for findings.
     if (status !== 0 && status !== 1) throw new Error(`${args[0]} failed in ${cwd}:\n${output[2]}`);
     return {
       milliseconds: Math.round(performance.now() - start),
