@@ -156,11 +156,11 @@ export class Engine {
 
     const findings = runRules(model, (reason) => model.skipped.push({ file: this.root, reason })).map(
       (found): Finding => ({
-        ...found,
         // Worked out only when asked for, which the editor does not do on each keystroke.
         get fixes(): FixId[] {
           return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' && !fix.variant ? [fix.id] : []));
         },
+        ...found,
       }),
     );
     const { layout, writes, transactions, indexes, skipped, partial } = model;

@@ -104,3 +104,16 @@ test('names are scoped as the language does', () => {
     [],
   );
 });
+
+test('a branch counts only for the callers whose arguments can take it', () => {
+  const vote = `${WEB}export function vote(id, { way }) {
+    if (way === 'up') updateDoc(doc(db, 'ups', id), { a: 1 }); // => { rate: 0.05 }
+    if (way !== 'up') updateDoc(doc(db, 'downs', id), { a: 1 }); // => { rate: 0.05 }
+    if (way === 'never') updateDoc(doc(db, 'others', id), { a: 1 }); // => { rate: 0.0333 }
+  }
+  export const up = (id) => vote(id, { way: 'up' });
+  export const down = (id) => vote(id, { way: 'down' });
+  export const either = (id, isUp) => vote(id, { way: isUp ? 'up' : undefined });
+  export const overridden = (id, more) => vote(id, { way: 'up', ...more });`;
+  check(vote, []);
+});

@@ -6,6 +6,10 @@ import { FIX_IDS } from '../fixes/fix';
 import { printable } from '../report/printable';
 import { Exit } from './exit';
 
+// An analysis ends before inlining pays off, and compiling it would take a third of the CPU time.
+setFlagsFromString('--no-turbo-inlining');
+setFlagsFromString('--no-turbo-inline-array-builtins');
+
 // Each command loads the engine only when it runs, so that --help and mistakes answer at once.
 const program = new Command('firebreak').description(description).version(version).exitOverride();
 
@@ -26,8 +30,6 @@ program
   .option('--active-users <count>', 'what if this many people used the app at once', wholeNumber)
   .option('--no-baseline', 'also report the findings that the baseline accepts')
   .action(async (dir, options) => {
-    // A scan ends before inlining pays off, and compiling it takes a third of the CPU time.
-    setFlagsFromString('--no-turbo-inlining');
     process.exitCode = (await import('./scan')).scan(dir, options);
   });
 

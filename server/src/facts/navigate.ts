@@ -16,8 +16,8 @@ export function outerSpan(term: Term): Span {
 /** Outermost first. */
 export function enclosuresOf(term: Term): Enclosure[] {
   const enclosures: Enclosure[] = [];
-  for (let one = term.enclosure; one; one = one.outer) enclosures.unshift(one);
-  return enclosures;
+  for (let one = term.enclosure; one; one = one.outer) enclosures.push(one);
+  return enclosures.reverse();
 }
 
 /** Whether two terms of one function lie in different arms of one decision. */
@@ -70,6 +70,14 @@ export function methodCallOn(term: Term): Call | undefined {
 
 export function receiverOf(call: Call): Term | undefined {
   return call.callee.kind === 'member' ? call.callee.object : undefined;
+}
+
+/** Whether a `?.` on the way to a term may skip it. Parentheses end a chain. */
+export function isInOptionalChain(term: Term): boolean {
+  if (term.outer) return false;
+  return term.kind === 'call'
+    ? isInOptionalChain(term.callee)
+    : term.kind === 'member' && (!!term.isOptional || isInOptionalChain(term.object));
 }
 
 export function isSpread(term: Term): term is Operation {

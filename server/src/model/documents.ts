@@ -1,4 +1,6 @@
 import { append } from '../facts/builder';
+import type { Call } from '../facts/terms';
+import { cached, memoizedByItems } from '../workspace/memo';
 import { comparePlaces, type Place } from '../workspace/text';
 import { isOver, rounded, weakest, type Basis } from './rates/factors';
 import type { Flow } from './rates/flows';
@@ -45,32 +47,35 @@ export interface Document extends Load {
   breakEvenUsers: number | undefined;
 }
 
+interface Group extends Pick<Write, 'site' | 'op' | 'isEcho' | 'flows'> {
+  key: string;
+}
+
 export function groupWrites(flows: Flow[]): Write[] {
-  const collectionsAt = new Map<string, Set<string>>();
-  for (const {
-    linked: { trace },
-  } of flows) {
-    collectionsAt.set(
-      siteKey(trace.site),
-      (collectionsAt.get(siteKey(trace.site)) ?? new Set()).add(collectionsKey(trace.path)),
-    );
+  const collectionsAt = new Map<Call, Set<string>>();
+  for (const { linked } of flows) {
+    const { site, path } = linked.trace;
+    cached(collectionsAt, site.call, () => new Set()).add(collectionsKey(path));
   }
 
-  const groups = new Map<string, { site: Site; isEcho: boolean; flows: Flow[] }>();
+  const groups: Group[] = [];
+  const groupsAt = new Map<Call, Group[]>();
   const add = (site: Site, flow: Flow, isEcho: boolean): void => {
     const { path, op } = flow.linked.trace;
-    const key = `${siteKey(site)} ${op} ${pathKey(path)} ${isEcho}`;
-    if (!groups.has(key)) groups.set(key, { site, isEcho, flows: [] });
-    groups.get(key)!.flows.push(flow);
+    const key = pathKey(path);
+    const known = groupsAt.get(site.call)?.find((one) => one.key === key && one.op === op && one.isEcho === isEcho);
+    if (known) return void known.flows.push(flow);
+    groups.push({ site, op, key, isEcho, flows: [flow] });
+    append(groupsAt, site.call, groups.at(-1)!);
   };
   for (const flow of flows) {
-    const { trace, anchor } = flow.linked;
-    const belongsToCaller = !!anchor && collectionsAt.get(siteKey(trace.site))!.size > 1;
-    add(trace.site, flow, belongsToCaller);
+    const { site, anchor } = flow.linked.trace;
+    const belongsToCaller = !!anchor && collectionsAt.get(site.call)!.size > 1;
+    add(site, flow, belongsToCaller);
     if (anchor) add(anchor, flow, !belongsToCaller);
   }
 
-  const writes = [...groups.values()].map(({ site, isEcho, flows: own }) => writeOf(site, own, isEcho));
+  const writes = groups.map(writeOf);
   writes.sort((a, b) => comparePlaces(a.place, b.place) || (b.rate ?? -1) - (a.rate ?? -1));
   attachDocuments(writes);
   return writes;
@@ -109,33 +114,26 @@ export function likelyRateOf(flows: Flow[]): number {
   );
 }
 
-function writeOf(site: Site, flows: Flow[], isEcho: boolean): Write {
-  flows.sort((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
-  const {
-    sharing,
-    linked: { trace },
-  } = flows[0]!;
-  return {
-    ...loadOf(flows),
-    site,
-    place: placeOf(site),
-    op: trace.op,
-    path: trace.path,
-    flows,
-    sharing,
-    document: undefined,
-    total: loadOf(flows, 'total'),
-    isEcho,
-  };
+function writeOf({ site, op, flows: unsorted, isEcho }: Group): Write {
+  const { flows, load, total } = figuresOfWrite(unsorted);
+  const { sharing, linked } = flows[0]!;
+  const { path } = linked.trace;
+  return { site, place: placeOf(site), op, path, flows, sharing, document: undefined, total, isEcho, ...load };
 }
+
+const figuresOfWrite = memoizedByItems((unsorted: Flow[]) => {
+  const flows = unsorted.toSorted((a, b) => (b.rate ?? -1) - (a.rate ?? -1));
+  return { flows, load: loadOf(flows), total: loadOf(flows, 'total') };
+});
 
 function attachDocuments(writes: Write[]): void {
   const byDocument = new Map<string, Write[]>();
   for (const write of writes) {
     if (write.sharing.kind === 'fresh') continue;
     // Two paths with open collection names need not be one path.
-    const scope = hasKnownCollections(write.path) ? '' : siteKey(write.flows[0]!.linked.trace.site);
-    append(byDocument, `${pathKey(write.path)} ${scope}`, write);
+    const key = pathKey(write.path);
+    const { site } = write.flows[0]!.linked.trace;
+    append(byDocument, hasKnownCollections(write.path) ? key : `${key} ${siteKey(site)}`, write);
   }
   for (const all of byDocument.values()) {
     const counted = all.filter((write) => !write.isEcho);
@@ -145,17 +143,21 @@ function attachDocuments(writes: Write[]): void {
 }
 
 function documentOf(writes: Write[]): Document {
-  const flows = writes.flatMap((write) => write.flows).filter((flow) => flow.sharing.kind !== 'fresh');
+  const flows: Flow[] = [];
+  for (const write of writes) for (const flow of write.flows) if (flow.sharing.kind !== 'fresh') flows.push(flow);
   const busiest = writes.reduce((a, b) => ((b.rate ?? 0) > (a.rate ?? 0) ? b : a));
   const budget = busiest.flows[0]!.config.budgets.document;
-  const load = loadOf(flows);
-  return {
-    ...load,
-    isHot: isOver(load.rate, budget) && isOver(likelyRateOf(flows), budget),
-    path: busiest.path,
-    writes,
-    budget,
-    certainRate: certainRateOf(flows),
-    breakEvenUsers: breakEvenOf(flows, budget),
-  };
+  const { load, certainRate, likelyRate, breakEvenAt } = figuresOfDocument(flows);
+  const isHot = isOver(load.rate, budget) && isOver(likelyRate, budget);
+  return { isHot, path: busiest.path, writes, budget, certainRate, breakEvenUsers: breakEvenAt(budget), ...load };
 }
+
+const figuresOfDocument = memoizedByItems((flows: Flow[]) => {
+  const breakEvens = new Map<number, number | undefined>();
+  return {
+    load: loadOf(flows),
+    certainRate: certainRateOf(flows),
+    likelyRate: likelyRateOf(flows),
+    breakEvenAt: (budget: number) => cached(breakEvens, budget, () => breakEvenOf(flows, budget)),
+  };
+});

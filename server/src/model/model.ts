@@ -8,9 +8,9 @@ import { buildIndexes, type Indexes } from './indexes/indexes';
 import type { Modules, Progress } from './link/modules';
 import { flowsOf } from './rates/flows';
 import { withMeasurements } from './rates/measured';
-import { linkTraces, type Linked } from './trace/link-traces';
+import { linkTraces } from './trace/link-traces';
 import { traceJobs } from './trace/trace-jobs';
-import type { CommitTrace, OutsideTrace, ReadTrace, Trace, WriteTrace } from './trace/traces';
+import type { CommitTrace, OutsideTrace, ReadTrace, WriteTrace } from './trace/traces';
 import { MAX_CALL_DEPTH, MAX_RUNS_PER_FUNCTION } from './trace/walk';
 import { groupTransactions, type Transaction } from './transactions/transaction';
 
@@ -49,28 +49,26 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
   for (const place of new Map(cutShort.map((one) => [placeKey(one), one])).values()) partial.push({ place, reason });
 
   const linked = linkTraces(traces);
-  const ofKind = <K extends Trace['kind']>(kind: K): Linked<Extract<Trace, { kind: K }>>[] =>
-    linked.filter((one): one is Linked<Extract<Trace, { kind: K }>> => one.trace.kind === kind);
-  const reads = ofKind('read').map((one) => one.trace);
-  const estimates = flowsOf(ofKind('write'), reads, (path) => layout.configFor(path));
+  const reads = linked.read.map((one) => one.trace);
+  const estimates = flowsOf(linked.write, reads, (path) => layout.configFor(path));
   const writes = groupWrites(layout.activeUsers ? estimates : withMeasurements(estimates, layout.measurements));
   const transactions = groupTransactions(
-    ofKind('transaction').map((one) => one.trace),
+    linked.transaction.map((one) => one.trace),
     reads,
     writes,
     layout,
   );
   const files = active.map((module) => module.facts);
-  const commits = ofKind('commit').map((one) => one.trace);
+  const commits = linked.commit.map((one) => one.trace);
   const skipped = [...layout.skipped, ...modules.skipped()].sort((a, b) => (a.file < b.file ? -1 : 1));
   return {
     layout,
     files,
     writes,
-    writeTraces: ofKind('write').map((one) => one.trace),
+    writeTraces: linked.write.map((one) => one.trace),
     reads,
     commits,
-    outsideCalls: ofKind('outside').map((one) => one.trace),
+    outsideCalls: linked.outside.map((one) => one.trace),
     transactions,
     indexes: buildIndexes({ layout, files, writes, reads, commits }),
     skipped,

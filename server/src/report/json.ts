@@ -1,13 +1,15 @@
 import type { Write } from '../model/documents';
 import { pathText } from '../model/trace/paths';
+import { cached } from '../workspace/memo';
 import { relative } from '../workspace/paths';
 import { comparePlaces, type Place } from '../workspace/text';
 import type { Analysis } from './analysis';
 
 /** The keys are a contract: docs/command-line.md lists them. */
 export function jsonReport({ root, writes, transactions, findings, skipped, partial }: Analysis): string {
+  const names = new Map<string, string>();
   const at = ({ file, start }: Place): object => ({
-    file: relative(root, file),
+    file: cached(names, file, () => relative(root, file)),
     line: start.line,
     column: start.column,
   });
@@ -20,14 +22,14 @@ export function jsonReport({ root, writes, transactions, findings, skipped, part
     version: 1,
     writes: calls
       .sort((a, b) => comparePlaces(a.place, b.place))
-      .map(({ place, op, write }) => ({ ...at(place), op, ...figuresOf(write) })),
+      .map(({ place, op, write }) => Object.assign(at(place), { op }, figuresOf(write))),
     findings: findings.map(({ rule, severity, place, message, fixes, related }) => ({
       rule,
       severity,
       ...at(place),
       message,
       fixes,
-      related: related.map((one) => ({ ...at(one.place), message: one.message })),
+      related: related.map((one) => Object.assign(at(one.place), { message: one.message })),
     })),
     skipped: skipped.map(({ file, reason }) => ({ file: relative(root, file), reason })),
     partial: partial.map(({ place, reason }) => ({ ...at(place), reason })),

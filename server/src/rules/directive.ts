@@ -4,7 +4,8 @@ import type { Span } from '../workspace/text';
 import type { RuleFinding } from './finding';
 
 export function directive({ files }: Model, used: ReadonlySet<Suppression>): RuleFinding[] {
-  return files.flatMap(({ file, directives, syntaxError }) => {
+  const directed = files.filter(({ directives }) => directives.suppressions.length + directives.malformed.length);
+  return directed.flatMap(({ file, directives, syntaxError }) => {
     const at = (span: Span, message: string): RuleFinding => ({
       rule: 'directive',
       severity: 'warning',

@@ -11,13 +11,16 @@ const LARGE_SHARE = 0.25;
 export function hotDocument({ writes }: Model): RuleFinding[] {
   const hot = new Set(writes.flatMap(({ document }) => (document?.isHot ? [document] : [])));
   return [...hot].flatMap((document) => {
-    const loads = document.writes.map((write) => ({ ...write, rate: likelyRateOf(write.flows), write }));
+    const loads = document.writes.map((write) => ({ write, rate: likelyRateOf(write.flows) }));
     const rate = likelyRateOf(document.writes.flatMap((write) => write.flows));
-    return culpritsAmong(loads, { ...document, rate }).map(({ write }) => findingFor(write, document));
+    return culpritsAmong(loads, { rate, budget: document.budget }).map(({ write }) => findingFor(write, document));
   });
 }
 
-export function culpritsAmong<T extends Load>(writes: T[], { rate, budget }: Load & { budget: number }): T[] {
+export function culpritsAmong<T extends Pick<Load, 'rate'>>(
+  writes: T[],
+  { rate, budget }: Pick<Document, 'rate' | 'budget'>,
+): T[] {
   const large = writes.filter(
     (write) => isOver(write.rate, budget) || (write.rate !== undefined && !isOver(rate! * LARGE_SHARE, write.rate)),
   );

@@ -1,13 +1,16 @@
 import { groupedBy } from '../facts/builder';
 import { type Collection } from '../model/indexes/collections';
-import { unusedFanouts, WIDE_DOCUMENT, type Fanout } from '../model/indexes/fanout';
+import { mayFanOut, unusedFanouts, WIDE_DOCUMENT, type Fanout } from '../model/indexes/fanout';
 import type { Model } from '../model/model';
 import { sitesFrom } from '../model/trace/traces';
 import type { RuleFinding } from './finding';
 
 export function indexFanout({ indexes }: Model): RuleFinding[] {
   return indexes.collections.flatMap((collection) =>
-    groupedBy(collection.writers, ({ write }) => write.site.call).flatMap((writers): RuleFinding[] => {
+    groupedBy(
+      collection.writers.filter(({ flow }) => mayFanOut(flow)),
+      ({ write }) => write.site.call,
+    ).flatMap((writers): RuleFinding[] => {
       const flows = writers.map(({ flow }) => flow);
       const fanouts = unusedFanouts(indexes, collection, flows);
       const { write } = writers[0]!;

@@ -1,7 +1,10 @@
+import { append } from '../facts/builder';
+import type { Call } from '../facts/terms';
 import { PERSON_ID } from '../model/known-names';
 import type { Model } from '../model/model';
 import { documentText, pathKey } from '../model/trace/paths';
-import type { Field, WriteTrace } from '../model/trace/traces';
+import type { Field, Payload, WriteTrace } from '../model/trace/traces';
+import { memoized } from '../workspace/memo';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';
 
 const REMEDIES = {
@@ -12,26 +15,22 @@ const REMEDIES = {
 
 export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
   // A read that bypasses the transaction around it is that rule's to report.
-  const escaped = new Set(
-    reads.flatMap((read) =>
-      read.transaction
-        ? [`${read.transaction.call.start} ${read.site.call.start} ${read.transaction.facts.file.path}`]
-        : [],
-    ),
-  );
+  const escaped = new Map<Call, Call[]>();
+  for (const { transaction, site } of reads) if (transaction) append(escaped, site.call, transaction.call);
+  const byPath = new Map<string, WriteTrace[]>();
+  for (const trace of writeTraces) append(byPath, pathKey(trace.path), trace);
+
   const staleField = (trace: WriteTrace): Field | undefined => {
     const { payload, transaction, route } = trace;
     // A migration reshapes documents by design, usually while the app is closed.
     const isScript = route.entry.pace.kind === 'script';
     if (isScript && payload.isOpen) return undefined;
-    const stale = payload.fields.filter((field) => {
+    const stale = rewritten(payload).filter((field) => {
       const { rewrites } = field;
       if (!rewrites?.read || rewrites.isTransactional) return false;
-      if (rewrites.kind !== 'number' && (isScript || isOnlyWriter(field, trace, writeTraces))) return false;
-      return (
-        !transaction ||
-        !escaped.has(`${transaction.call.start} ${rewrites.read.call.start} ${transaction.facts.file.path}`)
-      );
+      const others = byPath.get(pathKey(trace.path))!;
+      if (rewrites.kind !== 'number' && (isScript || isOnlyWriter(field, trace, others))) return false;
+      return !transaction || !escaped.get(rewrites.read.call)?.includes(transaction.call);
     });
     return stale.find((field) => field.rewrites?.kind !== 'map') ?? stale[0];
   };
@@ -50,11 +49,13 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
   });
 }
 
+const rewritten = memoized(({ fields }: Payload) => fields.filter((field) => field.rewrites));
+
 /** No other call changes the field, and this one does not overlap with itself, so there is no second write to lose. */
 function isOnlyWriter(
   { path: [name], rewrites }: Field,
   { site, path, route }: WriteTrace,
-  writeTraces: WriteTrace[],
+  onSamePath: WriteTrace[],
 ): boolean {
   const { pace, access } = route.entry;
   const isOfNew = rewrites?.read?.mode === 'trigger' && pace.kind === 'trigger' && !pace.on.includes('update');
@@ -62,11 +63,10 @@ function isOnlyWriter(
   const isOwnSettings =
     rewrites?.kind === 'map' && path.segments.some(({ kind, text }) => kind === 'actor' || PERSON_ID.test(text));
   if (!isOfNew && !isOwnSettings && !access.isForStaff && pace.kind !== 'schedule') return false;
-  return !writeTraces.some(
+  return !onSamePath.some(
     (other) =>
       other.site.call !== site.call &&
       (other.op === 'update' || other.payload.merges) &&
-      pathKey(other.path) === pathKey(path) &&
       (!name || other.payload.fields.some((field) => field.path[0] === name)),
   );
 }

@@ -2,7 +2,13 @@ import { BASELINE_FILE, type Baseline } from './baseline-file';
 import { CONFIG_NAME, DEFAULT_CONFIG, parseConfig, withActiveUsers, type Config } from './config';
 import { isSource } from './file-kinds';
 import type { Files } from './files';
-import { findFirebaseProject, type Database, type FirebaseProject } from './firebase-project';
+import {
+  databasesFor,
+  DEFAULT_DATABASE,
+  findFirebaseProject,
+  type Database,
+  type FirebaseProject,
+} from './firebase-project';
 import type { FileError } from './json';
 import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
 import { MEASURED_FILE, type Measurements } from './measured-file';
@@ -34,6 +40,8 @@ export class Layout {
   readonly measurements: StoredFiles<Measurements>;
   /** Set for a what-if run, which takes the place of the config's number and of measurements. */
   readonly activeUsers: number | undefined;
+  private readonly configs = new Map<string, Config>();
+  private readonly databases = new Map<string, Map<string, Database[]>>();
   private readonly settings = new Map<string, FolderSettings>();
 
   constructor(root: string, files: Files, listing: Listing, activeUsers?: number) {
@@ -71,7 +79,12 @@ export class Layout {
 
   /** The nearest config upward wins whole; configs are not merged. */
   configFor(path: string): Config {
-    return this.settingsIn(dirname(path)).config;
+    return cached(this.configs, path, () => this.settingsIn(dirname(path)).config);
+  }
+
+  databasesFor(path: string, id = DEFAULT_DATABASE): Database[] {
+    const known = cached(this.databases, id, () => new Map());
+    return cached(known, path, () => databasesFor(this.firebase, path, id));
   }
 
   /** The config of a file outranks what firebase.json says of the database that it uses. */

@@ -16,3 +16,16 @@ export function memoized<K extends object, V>(compute: (key: K) => V): (key: K) 
   const cache = new WeakMap<K, V>();
   return (key) => cached(cache, key, compute);
 }
+
+/** Computes again only when a list that starts with the same object no longer holds the same ones. */
+export function memoizedByItems<K extends object, V>(compute: (items: K[]) => V): (items: K[]) => V {
+  const cache = new WeakMap<K, { items: K[]; value: V }>();
+  return (items) => {
+    const known = items[0] && cache.get(items[0]);
+    if (known?.items.length === items.length && known.items.every((item, index) => item === items[index]))
+      return known.value;
+    const value = compute(items);
+    if (items[0]) cache.set(items[0], { items, value });
+    return value;
+  };
+}

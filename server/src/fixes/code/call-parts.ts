@@ -1,9 +1,8 @@
-import { receiverOf } from '../../facts/navigate';
+import { isInOptionalChain, isSpread, receiverOf } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
 import type { ReadTrace, WriteTrace } from '../../model/trace/traces';
 import { Refusal } from '../fix';
 import { at } from '../places';
-import { isSpread } from './syntax';
 
 /** What a read or a write works on, and its other arguments, in any style of call. */
 export function partsOfCall(trace: ReadTrace | WriteTrace): { reference: Term; args: Term[] } {
@@ -17,11 +16,4 @@ export function partsOfCall(trace: ReadTrace | WriteTrace): { reference: Term; a
   if (!reference || call.args.some(isSpread)) throw new Refusal(`${at(site)} takes its arguments from a spread.`);
   if (isInOptionalChain(call.callee)) throw new Refusal(`${at(site)} may be skipped by a "?.". Make that an if first.`);
   return { reference, args: args as Term[] };
-}
-
-function isInOptionalChain(term: Term): boolean {
-  if (term.outer) return false;
-  return term.kind === 'call'
-    ? isInOptionalChain(term.callee)
-    : term.kind === 'member' && (!!term.isOptional || isInOptionalChain(term.object));
 }

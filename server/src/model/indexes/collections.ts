@@ -1,7 +1,7 @@
 import { indexFactsOf, type Composite, type Override, type SingleIndex } from '../../facts/index-facts';
-import { databasesFor, DEFAULT_DATABASE, type Database } from '../../workspace/firebase-project';
+import { DEFAULT_DATABASE, type Database } from '../../workspace/firebase-project';
 import type { Layout } from '../../workspace/layout';
-import { memoized } from '../../workspace/memo';
+import { cached } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Write } from '../documents';
 import type { Flow } from '../rates/flows';
@@ -37,7 +37,7 @@ export const AUTOMATIC_INDEXES: SingleIndex[] = (['ASCENDING', 'DESCENDING', 'CO
 /** Joins the entries of the index files with the writes and the queries whose collection is known. */
 export function collectionsOf(layout: Layout, writes: Write[], queries: QueryTrace[]): Collection[] {
   const collections = new Map<string, Collection>();
-  const keyOf = ({ folder, id }: Database, name: string): string => JSON.stringify([folder, id, name]);
+  const keyOf = ({ folder, id }: Database, name: string): string => `${folder}\0${id}\0${name}`;
   const named = (database: Database, id: string, file: string): Collection => {
     const key = keyOf(database, id);
     if (!collections.has(key)) {
@@ -70,16 +70,16 @@ export function collectionsOf(layout: Layout, writes: Write[], queries: QueryTra
 
   const listed = new Set(collections.keys());
   const find = ({ path: file }: TextFile, id: string, databaseId = DEFAULT_DATABASE): Collection => {
-    const likely = databasesFor(layout.firebase, file, databaseId);
+    const likely = layout.databasesFor(file, databaseId);
     const unconfigured = { id: databaseId, folder: layout.root, isEnterprise: false };
     return named(likely.find((one) => listed.has(keyOf(one, id))) ?? likely[0] ?? unconfigured, id, file);
   };
-  const foundIn = memoized((): Map<string, Collection> => new Map());
+  const found = new Map<string, Map<TextFile, Collection>>();
   const usedAt = ({ facts: { file } }: Site, path: Path): Collection | undefined => {
     const id = collectionId(path);
     if (id === undefined) return undefined;
-    const [found, key] = [foundIn(file), `${path.database}/${id}`];
-    return found.get(key) ?? found.set(key, find(file, id, path.database)).get(key);
+    const byFile = cached(found, path.database ? `${path.database}/${id}` : id, () => new Map());
+    return cached(byFile, file, () => find(file, id, path.database));
   };
   for (const write of writes.filter(({ isEcho }) => !isEcho))
     for (const flow of write.flows) usedAt(write.site, flow.linked.trace.path)?.writers.push({ write, flow });

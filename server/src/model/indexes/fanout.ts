@@ -17,6 +17,10 @@ export interface Fanout {
 /** From this many indexed fields, a write spends most of its time on index entries. */
 export const WIDE_DOCUMENT = 100;
 
+export function mayFanOut({ linked: { trace } }: Flow): boolean {
+  return trace.payload.fields.length >= WIDE_DOCUMENT || openPartsOf(trace).length > 0;
+}
+
 /** The fan-outs of some writes that no query is seen to use, and no entry of the index file asks for. */
 export function unusedFanouts(indexes: Indexes, collection: Collection, flows: Flow[]): Fanout[] {
   const isIndexed = ({ path }: { path: string[] }): boolean => singleIndexesOf(collection, path).length > 0;

@@ -1,4 +1,6 @@
+import { append } from '../../facts/builder';
 import { DEFAULT_DATABASE } from '../../workspace/firebase-project';
+import { memoized } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import { collectionId } from '../trace/paths';
 import { placeOf } from '../trace/traces';
@@ -17,13 +19,14 @@ export interface FieldUsers {
 /** Projects in one workspace may share a database, so a query counts wherever it is. */
 export function usersOfField(indexes: Indexes, { id, databaseIds }: Collection, path: string[]): FieldUsers {
   const users: FieldUsers = { queries: [], unclear: [] };
-  for (const trace of indexes.queries) {
+  const byName = queriesByCollection(indexes);
+  for (const trace of [...(byName.get(id) ?? []), ...(byName.get(undefined) ?? [])]) {
     const name = collectionId(trace.path);
-    if ((name ?? id) !== id || !databaseIds.includes(trace.path.database ?? DEFAULT_DATABASE)) continue;
+    if (!databaseIds.includes(trace.path.database ?? DEFAULT_DATABASE)) continue;
     const clauses = trace.query.clauses.filter((clause) => mayUse(clause, path));
     const namesField = clauses.some(({ field }) => field[0] !== '{}');
-    const place = placeOf(trace.site);
     if (!clauses.length) continue;
+    const place = placeOf(trace.site);
     if (!name) users.unclear.push({ place, namesField, reason: 'reads a collection that cannot be worked out' });
     else if (clauses.every(isKnown)) users.queries.push(trace);
     else users.unclear.push({ place, namesField: true, reason: 'uses a field that cannot be worked out' });
@@ -38,3 +41,9 @@ export function usersOfField(indexes: Indexes, { id, databaseIds }: Collection, 
   }
   return users;
 }
+
+const queriesByCollection = memoized(({ queries }: Indexes) => {
+  const byName = new Map<string | undefined, QueryTrace[]>();
+  for (const query of queries) append(byName, collectionId(query.path), query);
+  return byName;
+});

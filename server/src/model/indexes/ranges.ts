@@ -4,7 +4,7 @@ import { memoized } from '../../workspace/memo';
 import { breakEvenOf, loadOf, type Load } from '../documents';
 import { isOver, product, weakest } from '../rates/factors';
 import type { Flow } from '../rates/flows';
-import { collectionText, pathKey } from '../trace/paths';
+import { collectionKey, collectionText } from '../trace/paths';
 import type { Field, Path, WriteTrace } from '../trace/traces';
 import { overrideFor, singleIndexesOf, type Collection, type Writer } from './collections';
 import { dividerOf, fieldsByName, mayHold, parentsOf, rangeFactors, type Divider } from './spread';
@@ -38,10 +38,11 @@ interface Hit extends Pick<Range, 'field' | 'entry' | 'scope'> {
 }
 
 export function rangesOf(collection: Collection, isBulk: (trace: WriteTrace) => boolean): Range[] {
-  const hits = collection.writers.flatMap((writer) => hitsOf(collection, writer));
+  const rising = collection.writers.filter(({ flow }) => risingFields(flow.linked.trace).size);
+  const hits = rising.flatMap((writer) => hitsOf(collection, writer));
   const keyOf = ({ field, entry, scope, writer }: Hit): string => {
     const { path } = writer.flow.linked.trace;
-    const parent = scope === 'COLLECTION' ? pathKey({ ...path, segments: path.segments.slice(0, -1) }) : '';
+    const parent = scope === 'COLLECTION' ? collectionKey(path) : '';
     return `${entry?.kind} ${entry?.position} ${scope} ${parent} ${field.join('.')}`;
   };
   return groupedBy(hits, keyOf).flatMap((own) => {
@@ -65,7 +66,6 @@ export function indexText({ collection, entry, scope, path }: Range): string {
 function hitsOf(collection: Collection, writer: Writer): Hit[] {
   const { trace } = writer.flow.linked;
   const rising = risingFields(trace);
-  if (!rising.size) return [];
   const parents = (scope: Scope): Divider[] => (scope === 'COLLECTION' ? parentsOf(writer.flow) : []);
 
   const singles = [...rising.values()].flatMap(({ path: field }) => {
@@ -100,15 +100,17 @@ function inflowOf({ writer, ahead }: Hit, isBulk: (trace: WriteTrace) => boolean
   const rate = product(factors);
   const { trace, directive } = flow.linked;
   const isOneCollection = !trace.path.unknown && trace.path.segments.slice(0, -1).every(isConstant);
+  const shard = ahead.findLast(({ spread }) => spread.kind === 'shard')?.spread;
   return {
+    write: writer.write,
+    flow,
+    shards: shard?.kind === 'shard' ? shard.count : undefined,
+    isBurst: !directive && isOneCollection && ahead.every(({ spread }) => spread.kind === 'few') && isBulk(trace),
     ...flow,
-    ...writer,
     factors,
     rate,
     basis: weakest(factors.map(({ basis }) => basis)),
     perUser: rate && factors.some((one) => one.growsWithUsers) ? rate / flow.config.traffic.activeUsers : 0,
-    shards: ahead.flatMap(({ spread }) => (spread.kind === 'shard' ? [spread.count] : [])).at(-1),
-    isBurst: !directive && isOneCollection && ahead.every(({ spread }) => spread.kind === 'few') && isBulk(trace),
   };
 }
 
@@ -127,7 +129,6 @@ function rangeOf(collection: Collection, { field, entry, scope }: Hit, inflows: 
     ? inflows.filter(({ runs }) => runs.factors.every(({ basis }) => basis !== 'assumed'))
     : inflows;
   return {
-    ...load,
     collection,
     field,
     entry,
@@ -137,5 +138,6 @@ function rangeOf(collection: Collection, { field, entry, scope }: Hit, inflows: 
     budget,
     isHot: isOver(load.rate, budget) && isOver(loadOf(counting).rate, budget),
     breakEvenUsers: breakEvenOf(inflows, budget),
+    ...load,
   };
 }

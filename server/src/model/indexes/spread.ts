@@ -1,5 +1,4 @@
 import type { IndexedField } from '../../facts/index-facts';
-import type { Config } from '../../workspace/config';
 import { memoized } from '../../workspace/memo';
 import { ACTOR_NAME, STATUS_NAME } from '../known-names';
 import { counted, rounded, trafficFactor, type Factor } from '../rates/factors';
@@ -54,7 +53,7 @@ export function rangeFactors({ runs, sharing, config }: Flow, all: Divider[]): F
   const first = (kind: Spread['kind']): Divider | undefined => dividers.find(({ spread }) => spread.kind === kind);
   if (first('unique')) return undefined;
 
-  const { users, share } = trafficOf(config);
+  const [users, share] = [trafficFactor(config, 'activeUsers'), trafficFactor(config, 'hottestShare')];
   const [actor, thing] = [first('actor'), first('thing')];
   const factors = [...runs.factors];
   if (runs.per === 'user') factors.push(actor ? { value: 1, text: `one user, by ${actor.name}` } : users);
@@ -81,11 +80,6 @@ export const fieldsByName = memoized(
   ({ payload }: WriteTrace): Map<string, Field> =>
     new Map(payload.fields.map((field) => [field.path.join('.'), field])),
 );
-
-const trafficOf = memoized((config: Config) => ({
-  users: trafficFactor(config, 'activeUsers'),
-  share: trafficFactor(config, 'hottestShare'),
-}));
 
 const writtenFields = memoized(({ writers }: Collection): Map<string, Field> => {
   const fields = new Map<string, Field>();

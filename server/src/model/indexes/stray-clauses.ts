@@ -1,4 +1,5 @@
-import { throughNames } from '../../facts/navigate';
+import { isSpread, throughNames } from '../../facts/navigate';
+import { mentions } from '../../facts/skim';
 import type { Call, FileFacts } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
 import { memoized } from '../../workspace/memo';
@@ -20,12 +21,13 @@ const WRITTEN_CLAUSE = /\b(?:where|orderBy|sum|average)\s*\(\s*(['"`])([^'"`\n$]
 export function strayClauses(layout: Layout, files: FileFacts[], queries: QueryTrace[]): StrayClause[] {
   const traced = new Set(queries.flatMap(({ query }) => query.clauses.map(({ site }) => site?.call)));
   const analysed = new Map(files.map((facts) => [facts.file.path, facts]));
-  const untraced = layout.sources.flatMap((path) => {
+  const untraced: StrayClause[] = [];
+  for (const path of layout.sources) {
     const facts = analysed.get(path);
-    if (facts) return clauseCalls(facts).flatMap(({ call, ...clause }) => (traced.has(call) ? [] : [clause]));
-    const file = layout.files.read(path);
-    return file ? clausesInText(file) : [];
-  });
+    const file = facts ? undefined : layout.files.read(path);
+    for (const clause of facts ? clauseCalls(facts) : []) if (!traced.has(clause.call)) untraced.push(clause);
+    for (const clause of file ? clausesInText(file) : []) untraced.push(clause);
+  }
   return [...untraced, ...untracedBuilds(files, queries)];
 }
 
@@ -45,7 +47,9 @@ function untracedBuilds(files: FileFacts[], queries: QueryTrace[]): StrayClause[
   const builders = new Map<string | undefined, Set<Call>>();
   for (const { site, caller } of built)
     builders.set(caller!.name, (builders.get(caller!.name) ?? new Set()).add(site!.call));
-  return files.flatMap(({ calls, file }) =>
+  const names = [...builders.keys()];
+  const candidates = files.filter(({ file }) => names.some((name) => mentions(file, name!)));
+  return candidates.flatMap(({ calls, file }) =>
     calls
       .filter((call) => builders.has(call.name) && !followed.has(call))
       .flatMap((call) =>
@@ -77,8 +81,7 @@ function mayBeFirestores({ callee, name, args }: Call, file: TextFile): boolean 
   const source = throughNames(callee);
   const holder = source.kind === 'member' ? throughNames(source.object) : undefined;
   if (holder?.kind === 'module') return !!sdkOfModule(holder.specifier, 'functions');
-  const isSpread = args.some((arg) => arg.kind === 'operation' && arg.operator === '...');
-  const hasShape = name === 'where' ? args.length === 3 || isSpread : name === 'orderBy';
+  const hasShape = name === 'where' ? args.length === 3 || args.some(isSpread) : name === 'orderBy';
   return !!holder && hasShape && FIRESTORE_TEXT.test(file.text);
 }
 

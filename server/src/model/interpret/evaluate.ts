@@ -5,6 +5,7 @@ import { interpretCall } from './calls';
 import { selfOf } from './classes';
 import type { Frame } from './frame';
 import { elementOf, importModule, memberAt, memberOf, requireModule } from './members';
+import { truthOf } from './truth';
 import { typedAs } from './types';
 import {
   choice,
@@ -58,20 +59,6 @@ export function evaluate(term: Term, frame: Frame): Value {
 
 export function lazily(term: Term, frame: Frame): Lazy {
   return () => evaluate(term, frame);
-}
-
-/** Whether a test is certain to pass or to fail. */
-export function truthOf(test: Term, frame: Frame): boolean | undefined {
-  if (test.kind === 'operation' && test.operator === '!') {
-    const truth = truthOf(test.operands[0]!, frame);
-    return truth === undefined ? undefined : !truth;
-  }
-  // Only an argument is certain: a variable may be set somewhere that is not followed.
-  const definitions = test.kind === 'name' ? test.variable?.definitions : undefined;
-  if (definitions?.length !== 1 || definitions[0]!.value.kind !== 'parameter') return undefined;
-  const value = evaluate(test, frame);
-  if (value.kind === 'writer') return value.madeBy && true;
-  return value === UNDEFINED ? false : undefined;
 }
 
 function compute(term: Exclude<Term, { kind: 'literal' }>, frame: Frame): Value {

@@ -1,12 +1,26 @@
 import { mayExport, membersAccessed, mentions, namesImported, starExportsOf } from '../../facts/skim';
 import { WHOLE_EXPORT } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Offer } from './marking';
 
 const VALUE_FOLLOWS = /(?:new|extends|default|return|=>?)\s*$/;
 
+const answersFor = memoized<Offer, Map<string, { file: TextFile; specifier: string; isUsed: boolean }>>(
+  () => new Map(),
+);
+
 /** Whether a file may use what is marked in a module that it imports. If not, it need not be parsed. */
 export function mayUse(file: TextFile, specifier: string, offer: Offer): boolean {
+  const answers = answersFor(offer);
+  const known = answers.get(file.path);
+  if (known?.file === file && known.specifier === specifier) return known.isUsed;
+  const isUsed = isNamedIn(file, specifier, offer);
+  answers.set(file.path, { file, specifier, isUsed });
+  return isUsed;
+}
+
+function isNamedIn(file: TextFile, specifier: string, offer: Offer): boolean {
   const imported = namesImported(file, specifier);
   for (const name of offer.exports.keys()) {
     if (name === WHOLE_EXPORT) return true;

@@ -1,4 +1,5 @@
 import type { Config, TrafficKey } from '../../workspace/config';
+import { cached, memoized } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 
 /** From the strongest to the weakest. */
@@ -29,7 +30,13 @@ const TRAFFIC: Record<TrafficKey, { scale: number; text(value: number): string }
   hottestShare: { scale: 1, text: shareText },
 };
 
+const trafficFactors = memoized<Config, Map<TrafficKey, Factor>>(() => new Map());
+
 export function trafficFactor(config: Config, key: TrafficKey): Factor {
+  return cached(trafficFactors(config), key, () => factorOf(config, key));
+}
+
+function factorOf(config: Config, key: TrafficKey): Factor {
   const place = config.placeOf('traffic', key);
   const value = config.traffic[key];
   const { scale, text } = TRAFFIC[key];
@@ -73,7 +80,8 @@ export function shardsNeeded(rate: number, budget: number): number {
 
 /** `toLocaleString` loads locale data on first use, and is slow on every later one. */
 function withCommas(value: number): string {
-  return String(Number(value.toFixed(3))).replace(/(?<!\..*)\B(?=(\d{3})+(\.|$))/g, ',');
+  const text = String(Number(value.toFixed(3)));
+  return value < 999 ? text : text.replace(/(?<!\..*)\B(?=(\d{3})+(\.|$))/g, ',');
 }
 
 export function counted(count: number, noun: string): string {

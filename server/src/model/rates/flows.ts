@@ -1,4 +1,6 @@
+import { append } from '../../facts/builder';
 import type { Config } from '../../workspace/config';
+import { cached } from '../../workspace/memo';
 import type { Linked } from '../trace/link-traces';
 import { HISTORY_COLLECTION } from '../known-names';
 import { collectionId, parentKey, pathKey } from '../trace/paths';
@@ -49,38 +51,42 @@ export interface Runs {
   largestShare?: number;
 }
 
+/** A flow keeps its identity through edits while its inputs do, and so do the sums that it is in. */
+const rated = new WeakMap<Linked, { inputs: unknown[]; flows: Flow[] }>();
+
 /** Rates every write. A trigger's rate needs those of the writes that start it. */
 export function flowsOf(writes: Linked<WriteTrace>[], reads: ReadTrace[], configFor: (path: string) => Config): Flow[] {
   const sourcesOf = sourcesAmong(writes);
-  const parentsOfNew = new Set(
-    writes.flatMap(({ origin, trace: { path } }) =>
-      path.segments.at(-1)?.kind === 'new' && !HISTORY_COLLECTION.test(collectionId(path) ?? '')
-        ? [`${origin} ${parentKey(path)}`]
-        : [],
-    ),
-  );
+  const parentsOfNew = new Map<string, string[]>();
+  for (const { origin, trace } of writes) {
+    const { path } = trace;
+    if (path.segments.at(-1)?.kind === 'new' && !HISTORY_COLLECTION.test(collectionId(path) ?? ''))
+      append(parentsOfNew, origin, parentKey(path));
+  }
   const circles = circlesAmong(reads);
-  const known = new Map<Linked, Flow[]>();
+  const circlesKey = [...circles].join('\n');
   const inflows = new Map<Linked[], Inflow[]>();
 
   function flowsFor(linked: Linked<WriteTrace>): Flow[] {
-    let flows = known.get(linked);
-    if (!flows) {
-      const config = configFor(linked.trace.site.facts.file.path);
-      const inherited = inflowsFor(linked).map((inflow) => inheritedRuns(linked.trace, inflow));
-      const runs = inherited.length ? inherited : [ownRuns(linked, config)];
-      const addsChild =
-        parentsOfNew.has(`${linked.origin} ${pathKey(linked.trace.path)}`) && isActivityMark(linked.trace);
-      known.set(linked, (flows = runs.map((one) => flowOf(linked, one, config, { addsChild, circles }))));
-    }
+    const { trace, origin } = linked;
+    const config = configFor(trace.site.facts.file.path);
+    const addsChild = !!parentsOfNew.get(origin)?.includes(pathKey(trace.path)) && isActivityMark(trace);
+    const inputs = [config, addsChild, circlesKey, ...inflowsFor(linked)];
+    const known = rated.get(linked);
+    if (known?.inputs.length === inputs.length && known.inputs.every((one, index) => one === inputs[index]))
+      return known.flows;
+
+    const inherited = inflowsFor(linked).map((inflow) => inheritedRuns(trace, inflow));
+    const runs = inherited.length ? inherited : [ownRuns(linked, config)];
+    const flows = runs.map((one) => flowOf(linked, one, config, { addsChild, circles }));
+    rated.set(linked, { inputs, flows });
     return flows;
   }
 
   function inflowsFor(linked: Linked<WriteTrace>): Inflow[] {
     const sources = sourcesOf(linked);
-    if (sources && !inflows.has(sources))
-      inflows.set(sources, inflowsOf(sources.flatMap(flowsFor), linked.trace.route.entry.watches!));
-    return sources ? inflows.get(sources)! : [];
+    const { watches } = linked.trace.route.entry;
+    return sources ? cached(inflows, sources, () => inflowsOf(sources.flatMap(flowsFor), watches!)) : [];
   }
 
   return writes.flatMap(flowsFor);

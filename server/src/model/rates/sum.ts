@@ -1,19 +1,17 @@
 import { append } from '../../facts/builder';
 import { enclosuresOf } from '../../facts/navigate';
-import type { Branch } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import type { Linked } from '../trace/link-traces';
 
-interface Part {
-  sites: Linked['sites'];
-  amount: number;
+/** A call, a decision or one of its arms, on the way from an origin to a write. */
+interface Turn {
+  key: unknown;
+  isConditional: boolean;
 }
 
-interface Node {
+interface Part {
+  linked: Linked;
   amount: number;
-  /** What happens whenever this does. */
-  always?: Map<unknown, Node>;
-  /** What happens on a condition. */
-  sometimes?: Map<unknown, Node>;
 }
 
 /**
@@ -21,49 +19,51 @@ interface Node {
  * greatest counts.
  */
 export function sumOnce<T extends { linked: Linked }>(items: T[], amountOf: (item: T) => number | undefined): number {
+  if (items.length === 1) return amountOf(items[0]!) ?? 0;
   const byOrigin = new Map<string, Part[]>();
   for (const item of items) {
     const amount = amountOf(item);
-    if (amount) append(byOrigin, item.linked.origin, { sites: item.linked.sites, amount });
+    if (amount) append(byOrigin, item.linked.origin, { linked: item.linked, amount });
   }
   let sum = 0;
-  for (const parts of byOrigin.values()) sum += parts.length === 1 ? parts[0]!.amount : total(treeOf(parts));
+  for (const parts of byOrigin.values()) sum += totalFrom(parts, 0);
   return sum;
 }
 
-function treeOf(parts: Part[]): Node {
-  const root = emptyNode();
-  for (const { sites, amount } of parts) {
-    let node = root;
-    for (const { call } of sites) {
-      for (const enclosure of enclosuresOf(call)) if (enclosure.kind === 'branch') node = inArm(node, enclosure);
-      node = child((node.always ??= new Map()), call);
-    }
-    node.amount += amount;
-  }
-  return root;
-}
+/** The parts have all taken the same turns before `depth`. */
+function totalFrom(parts: Part[], depth: number): number {
+  if (parts.length === 1) return parts[0]!.amount;
+  const ways = parts.map(({ linked }) => turnsOf(linked));
+  while (ways[0]![depth] && ways.every((way) => way[depth]?.key === ways[0]![depth]!.key)) depth++;
 
-/** A `try` is always entered; only its `catch` is an alternative to it. */
-function inArm(node: Node, { decision, arm }: Branch): Node {
-  const taken = child(decision.form === 'try' ? (node.always ??= new Map()) : (node.sometimes ??= new Map()), decision);
-  return child((taken.sometimes ??= new Map()), arm);
-}
-
-function emptyNode(): Node {
-  return { amount: 0, always: undefined, sometimes: undefined };
-}
-
-function child(children: Map<unknown, Node>, key: unknown): Node {
-  let node = children.get(key);
-  if (!node) children.set(key, (node = emptyNode()));
-  return node;
-}
-
-function total({ amount, always, sometimes }: Node): number {
-  let sum = amount;
+  let sum = 0;
+  const onward = new Map<unknown, Part[]>();
+  parts.forEach((part, index) => {
+    const turn = ways[index]![depth];
+    if (turn) append(onward, turn.key, part);
+    else sum += part.amount;
+  });
   let greatest = 0;
-  for (const node of always?.values() ?? []) sum += total(node);
-  for (const node of sometimes?.values() ?? []) greatest = Math.max(greatest, total(node));
+  for (const group of onward.values()) {
+    const total = totalFrom(group, depth + 1);
+    if (turnsOf(group[0]!.linked)[depth]!.isConditional) greatest = Math.max(greatest, total);
+    else sum += total;
+  }
   return sum + greatest;
 }
+
+const turnsOf = memoized(({ sites }: Linked): Turn[] => {
+  const turns: Turn[] = [];
+  for (const { call } of sites) {
+    for (const one of enclosuresOf(call)) {
+      if (one.kind !== 'branch') continue;
+      // A `try` is always entered; only its `catch` is an alternative to it.
+      turns.push(
+        { key: one.decision, isConditional: one.decision.form !== 'try' },
+        { key: one.arm, isConditional: true },
+      );
+    }
+    turns.push({ key: call, isConditional: false });
+  }
+  return turns;
+});

@@ -1,4 +1,5 @@
 import { append, groupedBy } from '../../facts/builder';
+import { memoized, memoizedByItems } from '../../workspace/memo';
 import type { Change } from '../interpret/outcome';
 import type { WriteOp } from '../sdk';
 import { settlesItsGuard } from '../trace/guards';
@@ -49,7 +50,8 @@ export function sourcesAmong(writes: Write[]): (write: Write) => Write[] | undef
   const byCollection = new Map<string | undefined, Write[]>();
   for (const write of writes) append(byCollection, collectionId(write.trace.path), write);
 
-  const keys = new Map(writes.map((write) => [write, watchKey(write)]));
+  const keys = new Map<Write, string | undefined>();
+  for (const write of writes) if (write.trace.route.entry.watches) keys.set(write, watchKey(write));
   const starters = new Map<string, Write[]>();
   for (const [{ trace }, key] of keys) {
     const { watches, pace } = trace.route.entry;
@@ -74,7 +76,13 @@ export function sourcesAmong(writes: Write[]): (write: Write) => Write[] | undef
   return (write) => acyclic.get(keys.get(write) ?? '');
 }
 
+const inflowsFrom = memoized((watches: Path) => memoizedByItems((sources: Flow[]) => groupInflows(sources, watches)));
+
 export function inflowsOf(sources: Flow[], watches: Path): Inflow[] {
+  return inflowsFrom(watches)(sources);
+}
+
+function groupInflows(sources: Flow[], watches: Path): Inflow[] {
   const rated = sources.filter((one) => product(one.runs.factors) !== undefined);
   const kindOf = (source: Flow): string =>
     [

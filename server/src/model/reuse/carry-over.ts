@@ -47,7 +47,8 @@ function movedTraces(traces: Trace[], lookUp: Counterparts): Trace[] | undefined
   const { before, after } = lookUp;
   let isComplete = true;
   const move = (held: Held): Held => {
-    if (fileOf(held) !== before.body && fileOf(held) !== before.file.path) return held;
+    const file = fileOf(held);
+    if (file !== before.body && file !== before.file.path) return held;
     const moved = 'directives' in held ? after : 'file' in held ? lookUp.place(held) : lookUp.node(held);
     isComplete &&= !!moved;
     return moved ?? held;
@@ -59,7 +60,8 @@ function movedTraces(traces: Trace[], lookUp: Counterparts): Trace[] | undefined
     heldPaths.set(copy, paths);
     return copy;
   });
-  return isComplete ? moved : undefined;
+  if (!isComplete) return undefined;
+  return moved.every((trace, index) => trace === traces[index]) ? traces : moved;
 }
 
 const heldPaths = new WeakMap<Trace, Set<string>>();
@@ -79,10 +81,15 @@ function pathsIn(trace: Trace): Set<string> {
 function replacing<T>(data: T, replace: (held: Held) => Held): T {
   if (typeof data !== 'object' || !data) return data;
   if (isHeld(data)) return replace(data) as T;
+  if (Array.isArray(data)) {
+    const items = data.map((item: unknown) => replacing(item, replace));
+    return items.some((item, index) => item !== data[index]) ? (items as T) : data;
+  }
   let copy: T | undefined;
-  for (const key of (Array.isArray(data) ? data.keys() : Object.keys(data)) as Iterable<keyof T>) {
-    const value = replacing(data[key], replace);
-    if (value !== data[key]) (copy ??= (Array.isArray(data) ? [...data] : { ...data }) as T)[key] = value;
+  for (const key in data) {
+    const old = data[key];
+    const value = typeof old === 'object' ? replacing(old, replace) : old;
+    if (value !== old) (copy ??= { ...data })[key] = value;
   }
   return copy ?? data;
 }

@@ -1,5 +1,6 @@
 // Who gets as far as a call, going by the checks on the way.
-import type { Call, Term } from '../../facts/terms';
+import type { Call, FunctionTerm, Term } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { optionsOf, stringOf } from '../interpret/values';
@@ -22,10 +23,7 @@ type Passers = string[] | undefined;
  * registers the entry point may name a check as its middleware.
  */
 export function accessOn(registration: Call | undefined, positions: Position[], tests: Test[]): Access {
-  const checksBefore = ({ call }: Position): boolean =>
-    call.owner.calls.some(
-      (one) => one.start < call.start && STAFF_CHECK.test(one.name ?? '') && one.parent?.kind === 'step',
-    );
+  const checksBefore = ({ call }: Position): boolean => firstCheckIn(call.owner) < call.start;
   const passers = tests.map(({ term, outcome, frame }) =>
     outcome === undefined ? undefined : passersOf(term, outcome, frame),
   );
@@ -37,6 +35,11 @@ export function accessOn(registration: Call | undefined, positions: Position[], 
     owned: passers.flatMap((owned) => owned ?? []),
   };
 }
+
+const firstCheckIn = memoized(({ calls }: FunctionTerm): number => {
+  const checks = calls.filter(({ parent, name = '' }) => parent?.kind === 'step' && STAFF_CHECK.test(name));
+  return Math.min(...checks.map((check) => check.start));
+});
 
 function passersOf(term: Term, outcome: boolean, frame: Frame): Passers {
   if (term.kind !== 'operation') return outcome && isStaffTest(term) ? [] : undefined;

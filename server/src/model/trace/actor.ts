@@ -1,5 +1,5 @@
 import { chainOf } from '../interpret/provenance';
-import { optionsOf, type Opaque, type Value } from '../interpret/values';
+import type { Opaque, Value } from '../interpret/values';
 import * as names from '../known-names';
 
 export interface Actor {
@@ -9,10 +9,10 @@ export interface Actor {
 
 /** Whether a value is the ID of the user who is acting. */
 export function actorIn(value: Value): Actor | undefined {
-  const actors = optionsOf(value)
-    .map((option) => (option.kind === 'text' && option.parts.length === 1 ? option.parts[0]! : option))
-    .flatMap(optionsOf)
-    .flatMap((option) => (option.kind === 'opaque' && actorOf(option)) || []);
+  if (value.kind === 'opaque') return actorOf(value);
+  if (value.kind === 'text') return value.parts.length === 1 ? actorIn(value.parts[0]!) : undefined;
+  if (value.kind !== 'choice') return undefined;
+  const actors = value.options.map(actorIn).filter((actor) => !!actor);
   return actors.find((actor) => !actor.byName) ?? actors[0];
 }
 

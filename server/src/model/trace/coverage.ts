@@ -1,25 +1,38 @@
 import type { Call, FunctionTerm } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import { WRITE_NAMES } from '../sdk';
 import type { Job } from './jobs';
 import type { Trace } from './traces';
 
+type Reachable = FunctionTerm | Call;
+
 /** What the traces so far have been through. Walking a function alone adds nothing once its callers reach all of it. */
 export class Coverage {
-  private readonly called = new Set<FunctionTerm>();
-  private readonly traced = new Set<Call>();
+  private readonly reached = new Set<Reachable>();
 
   add(traces: Trace[]): void {
-    for (const { site, route } of traces) {
-      this.traced.add(site.call);
-      for (const { via, fn } of route.hops) if (via) this.called.add(fn);
-    }
+    if (traces.length) for (const term of reachedBy(traces)) this.reached.add(term);
   }
 
-  covers({ module, calls, functions }: Job): boolean {
-    const isTraced = (call: Call): boolean =>
-      this.traced.has(call) || !module.reach.writes.has(call.callee) || !WRITE_NAMES.includes(call.name ?? '');
-    const isComplete = (fn: FunctionTerm): boolean =>
-      !module.writers.has(fn) || (fn.calls.every(isTraced) && fn.nested.every(isComplete));
-    return !calls.length && functions.every((fn) => this.called.has(fn) && isComplete(fn));
+  covers(job: Job): boolean {
+    return !job.calls.length && toReach(job).every((term) => this.reached.has(term));
   }
 }
+
+const reachedBy = memoized((traces: Trace[]): Reachable[] => {
+  const reached = new Set<Reachable>();
+  for (const { site, route } of traces) {
+    reached.add(site.call);
+    for (const { via, fn } of route.hops) if (via) reached.add(fn).add(via.call);
+  }
+  return [...reached];
+});
+
+/** The callers' arguments may have hidden a write, or ruled out a branch that another caller takes. */
+const toReach = memoized(({ module: { reach, writers }, functions }: Job): Reachable[] => {
+  const mayBeMissed = (call: Call): boolean =>
+    reach.writes.has(call.callee) && (!!call.enclosure || WRITE_NAMES.includes(call.name ?? ''));
+  const callsIn = (fn: FunctionTerm): Call[] =>
+    writers.has(fn) ? [...fn.calls.filter(mayBeMissed), ...fn.nested.flatMap(callsIn)] : [];
+  return [...functions, ...functions.flatMap(callsIn)];
+});

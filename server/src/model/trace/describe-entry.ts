@@ -1,9 +1,9 @@
 import { isModuleBody } from '../../facts/navigate';
 import type { FunctionTerm } from '../../facts/terms';
-import { isComponentFile } from '../../workspace/file-kinds';
 import { relative } from '../../workspace/paths';
 import type { Place } from '../../workspace/text';
 import { entry, type EntryHow } from '../interpret/entry-points';
+import { fileTraits } from '../interpret/file-traits';
 import type { Frame } from '../interpret/frame';
 import type { Pace } from '../interpret/outcome';
 import * as names from '../known-names';
@@ -20,13 +20,13 @@ const NO_KNOWN_CALLER = entry('no known caller', { kind: 'action' });
 const LOADED = entry('loading the module', { kind: 'view' });
 export const SCRIPT = entry('a one-off script', { kind: 'script' });
 
-/** The innermost entry point on the way to a call decides how often it runs. */
-export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefined): Entry {
+/** The innermost entry point on the way to a call decides how often it runs. The tests on the way matter only to a rate. */
+export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefined, isRated: boolean): Entry {
   let index = 0;
   let how = NO_KNOWN_CALLER;
-  for (const [position, visit] of visits.entries()) {
-    const started = startedBy(visit, position ? how : undefined, visits[index]!.frame, sdk);
-    if (started) [index, how] = [position, started];
+  for (const visit of visits) {
+    const started = startedBy(visit, visit.depth ? how : undefined, visits[index]!.frame, sdk);
+    if (started) [index, how] = [visit.depth, started];
   }
 
   const { frame, via } = visits[index]!;
@@ -36,7 +36,7 @@ export function describeEntry(visits: Visit[], end: Position, sdk: Sdk | undefin
   const last = how.watches?.segments.at(-1);
   const query = last?.kind === 'opaque' && last.origin.from === 'match' ? last.origin.query : undefined;
   const positions = positionsFrom(visits, index, end);
-  const tests = testsOn(positions);
+  const tests = isRated ? testsOn(positions) : [];
   for (const position of positions) {
     const polling = pollingAround(position);
     if (polling)
@@ -114,19 +114,18 @@ function isClient(sdk: Sdk | undefined, frame: Frame): boolean {
 }
 
 function usesBrowser({ module }: Frame): boolean {
-  return (
-    isComponentFile(module.facts.file.path) || [...names.BROWSER_GLOBALS].some((name) => module.facts.globals.has(name))
-  );
+  return fileTraits(module.facts).usesBrowser;
 }
 
-function isScriptFile(frame: Frame): boolean {
-  const { file, members } = frame.module.facts;
-  if (file.text.startsWith('#!') || members.has('argv')) return true;
-  return names.SCRIPT_PATH.test(relative(frame.session.modules.layout.root, file.path)) && !usesBrowser(frame);
+function isScriptFile({ module, session }: Frame): boolean {
+  const { isCommand, usesBrowser } = fileTraits(module.facts);
+  const path = module.facts.file.path.slice(session.modules.layout.root.length).replace(/^\//, '');
+  return isCommand || (!usesBrowser && names.SCRIPT_PATH.test(path));
 }
 
 function capOn(visits: Visit[]): Entry['cap'] {
-  const caps = visits.flatMap(({ limit, how, via }) => {
+  const held = visits.filter(({ limit, how }) => limit ?? how.kind === 'delay');
+  const caps = held.flatMap(({ limit, how, via }) => {
     // A timeout that the next event cancels is a debounce.
     const isDebounce =
       how.kind === 'delay' &&

@@ -20,15 +20,11 @@ export function describePath(reference: Reference, entry: Frame): Path {
   const segments = reference.segments.map((segment): Segment => {
     const parts = partsOf(segment);
     const judgements = parts.map((part) => judge(part, entry));
-    const strongest = judgements.toSorted((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind))[0]!;
-    const ids = parts.flatMap(optionsOf).flatMap((part) => (part.kind === 'opaque' ? [part.id] : []));
-    return {
-      ...strongest,
-      ids,
-      isSetting: isSetting(segment),
-      rises: risingOf(segment),
-      text: parts.map((part, index) => textOf(part, judgements[index]!)).join(''),
-    };
+    const { kind, shards, shardsWritten, byName } = strongestOf(judgements);
+    const ids: string[] = [];
+    for (const part of parts) for (const one of optionsOf(part)) if (one.kind === 'opaque') ids.push(one.id);
+    const text = parts.map((part, index) => textOf(part, judgements[index]!)).join('');
+    return { text, kind, ids, isSetting: isSetting(segment), rises: risingOf(segment), shards, shardsWritten, byName };
   });
   return {
     database: reference.database.id,
@@ -50,6 +46,10 @@ function withOneActor(segments: Segment[]): Segment[] {
   });
 }
 
+function strongestOf(judgements: Judgement[]): Judgement {
+  return judgements.reduce((a, b) => (PRECEDENCE.indexOf(b.kind) < PRECEDENCE.indexOf(a.kind) ? b : a));
+}
+
 function textOf(part: Value, { kind }: Judgement): string {
   if (part.kind === 'constant') return String(part.value);
   const named = optionsOf(part).find((option) => option.kind === 'opaque');
@@ -66,10 +66,7 @@ function judge(part: Value, entry: Frame): Judgement {
   // A name stands in only for a value of which nothing else is known: `const uid = Date.now()` is no user.
   if (actor && !(actor.byName && (findInput(part, isGeneratorOrClock, isDeadEnd) || isBesideSession(part, entry))))
     return { kind: 'actor', ...actor };
-  if (part.kind === 'text')
-    return part.parts
-      .map((one) => judge(one, entry))
-      .toSorted((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind))[0]!;
+  if (part.kind === 'text') return strongestOf(part.parts.map((one) => judge(one, entry)));
   if (part.kind === 'choice') {
     const options = part.options.map((option) => judge(option, entry));
     if (options.every((option) => option.kind === options[0]!.kind && option.kind !== 'constant')) return options[0]!;

@@ -21,7 +21,7 @@ export function describe({ effect, at, visit }: Reached): Trace {
   const visits = visitsDownTo(visit);
   const database = 'target' in effect ? effect.target.database : 'database' in effect ? effect.database : undefined;
   const writer = 'target' in effect ? effect.through : undefined;
-  const entry = describeEntry(visits, at, database?.sdk);
+  const entry = describeEntry(visits, at, database?.sdk, effect.kind === 'write');
   const hops = visits.map((one, index) => hopOf(one, index === entry.index && entry.isKnown));
   const base = {
     site: siteOf(at),

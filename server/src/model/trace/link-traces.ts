@@ -16,10 +16,12 @@ export interface Linked<T extends Trace = Trace> {
   /** The calls from the origin down to the trace's own. */
   sites: Site[];
   directive?: { rate: RateDirective; place: Place };
-  anchor?: Site;
 }
 
+export type LinkedByKind = { [T in Trace as T['kind']]: Linked<T>[] };
+
 interface Keys {
+  kind: Trace['kind'];
   /** The route down from each hop that has a caller, and from each that is taken to have none. */
   calledTails: RouteKey[];
   uncalledTails: RouteKey[];
@@ -31,18 +33,22 @@ interface Keys {
 const keysOf = memoized(computeKeys);
 
 /** Drops the traces that began at a function which has callers after all, and those that repeat another. */
-export function linkTraces(traces: Trace[]): Linked[] {
+export function linkTraces(traces: Trace[]): LinkedByKind {
   const keys = traces.map(keysOf);
   const called = new Set<RouteKey>();
   for (const { calledTails } of keys) for (const tail of calledTails) called.add(tail);
-  const kept = new Map<RouteKey, Linked>();
-  for (const { uncalledTails, linked, identity } of keys) {
-    if (!kept.has(identity) && !uncalledTails.some((tail) => called.has(tail))) kept.set(identity, linked);
+  const kept: LinkedByKind = { write: [], read: [], transaction: [], commit: [], outside: [] };
+  const seen = new Set<RouteKey>();
+  for (const { kind, uncalledTails, linked, identity } of keys) {
+    if (seen.has(identity) || uncalledTails.some((tail) => called.has(tail))) continue;
+    seen.add(identity);
+    (kept[kind] as Linked[]).push(linked);
   }
-  return [...kept.values()];
+  return kept;
 }
 
 function computeKeys(trace: Trace): Keys {
+  const { kind } = trace;
   const { hops, entry } = trace.route;
   const tails: RouteKey[] = [];
   const end = EMPTY_ROUTE.with(trace.site.call).with(trace.kind);
@@ -59,15 +65,17 @@ function computeKeys(trace: Trace): Keys {
   const clauses = trace.kind === 'read' ? trace.query?.clauses.map(({ site, field }) => [site?.call.end, field]) : [];
   const target = !('path' in trace) ? '' : `${pathKey(trace.path)} ${clauses?.join() ?? ''}`;
   const linked = underDirective(trace);
-  if (linked) return { calledTails, uncalledTails, linked, identity: end.with(linked.directive!.rate).with(target) };
+  if (linked)
+    return { kind, calledTails, uncalledTails, linked, identity: end.with(linked.directive!.rate).with(target) };
 
   const start = hops[entry.index]!;
   const origin = `${start.via ? siteKey(start.via) : ''} ${keyOf(start.facts, start.fn)}`;
   const kinds = !('path' in trace) ? '' : trace.path.segments.map((segment) => segment.kind).join();
   return {
+    kind,
     calledTails,
     uncalledTails,
-    linked: { trace, origin, sites: sitesFrom(trace, entry.index), anchor: (trace as { anchor?: Site }).anchor },
+    linked: { trace, origin, sites: sitesFrom(trace, entry.index) },
     identity: tails[entry.index]!.with(start.via?.call ?? '').with(`${target} ${kinds}`),
   };
 }
@@ -83,7 +91,6 @@ function underDirective(trace: Trace): Linked | undefined {
       trace,
       origin: keyOf(site.facts, rate.span),
       sites: all.slice(all.findIndex(isCovered)),
-      anchor: (trace as { anchor?: Site }).anchor,
       directive: { rate, place: site.facts.file.place(rate.span) },
     };
   }

@@ -21,6 +21,10 @@ export const pathKey = memoized((path: Path): string =>
   path.unknown ? '?' : `${path.database ?? ''}:${path.segments.map(shapeOf).join('/')}`,
 );
 
+export const collectionKey = memoized((path: Path): string =>
+  pathKey({ ...path, segments: path.segments.slice(0, -1) }),
+);
+
 export const parentKey = memoized((path: Path): string => pathKey({ ...path, segments: path.segments.slice(0, -2) }));
 
 /** The path's text without its variables' names, for files that must outlast a rename. */
@@ -37,9 +41,9 @@ export const collectionsKey = memoized((path: Path): string =>
   path.unknown ? '?' : path.segments.flatMap((segment, index) => (index % 2 ? [] : [shapeOf(segment)])).join('/'),
 );
 
-export function hasKnownCollections(path: Path): boolean {
-  return !path.unknown && !/(^|\/)\{\}(\/|$)/.test(collectionsKey(path));
-}
+export const hasKnownCollections = memoized(
+  (path: Path): boolean => !path.unknown && !/(^|\/)\{\}(\/|$)/.test(collectionsKey(path)),
+);
 
 /** The name of the collection that holds the document, if it is constant. */
 export function collectionId(path: Path): string | undefined {

@@ -8,6 +8,7 @@ import type { Position } from './visits';
 
 /** A `while` loop that sleeps for a fixed time in every pass is a timer. */
 export function pollingAround({ call, frame }: Position): { sleep: Call; seconds: number } | undefined {
+  if (!call.enclosure) return undefined;
   const around = enclosuresOf(call);
   const loop = around.findLast((one) => one.kind === 'loop');
   const isCounted = loop?.test?.kind === 'operation' && /^[<>]/.test(loop.test.operator);

@@ -220,5 +220,6 @@ export function siteKey({ facts, call }: Site): string {
 
 /** The calls from a hop's function down to the trace's own. */
 export function sitesFrom(trace: Trace, hopIndex: number): Site[] {
-  return [...trace.route.hops.slice(hopIndex + 1).flatMap((hop) => hop.via ?? []), trace.site];
+  const vias = trace.route.hops.slice(hopIndex + 1).map((hop) => hop.via);
+  return [...vias.filter((via) => !!via), trace.site];
 }

@@ -35,7 +35,10 @@ export function visitsDownTo(visit: Visit): Visit[] {
 
 /** The calls from the run at `index` down to `end`. */
 export function positionsFrom(visits: Visit[], index: number, end: Position): Position[] {
-  return [...visits.slice(index + 1).flatMap((visit) => visit.via ?? []), end];
+  const positions: Position[] = [];
+  for (const { via, depth } of visits) if (via && depth > index) positions.push(via);
+  positions.push(end);
+  return positions;
 }
 
 export function siteOf({ call, frame }: Position): Site {

@@ -1,6 +1,7 @@
 import { enclosuresOf, isModuleBody, methodCallOn } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
-import { evaluate, truthOf } from '../interpret/evaluate';
+import { evaluate } from '../interpret/evaluate';
+import { truthOf } from '../interpret/truth';
 import type { Frame } from '../interpret/frame';
 import { carriesFirestore, mayMatter, mayUseFirestore } from '../interpret/relevance';
 

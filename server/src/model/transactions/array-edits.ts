@@ -1,4 +1,4 @@
-import { enclosuresOf, isLiteral, receiverOf, someWithin, throughNames } from '../../facts/navigate';
+import { enclosuresOf, isLiteral, isSpread, receiverOf, someWithin, throughNames } from '../../facts/navigate';
 import type { Call, Term } from '../../facts/terms';
 import { isSameDocument } from '../interpret/values';
 import type { Callback } from './outline';
@@ -59,7 +59,7 @@ export function beforePush(term: Term): Term | undefined {
 function additionParts(term: Term): { list: Term; element: Term; at: Term } | undefined {
   if (term.kind === 'list') {
     const [spread, element, more] = term.items;
-    const isAppend = spread?.kind === 'operation' && spread.operator === '...' && element && !more;
+    const isAppend = spread && isSpread(spread) && element && !more;
     return isAppend ? { list: spread.operands[0]!, element, at: term } : undefined;
   }
   if (term.kind === 'call') {
@@ -105,8 +105,7 @@ function checkElement(element: Term, callback: Callback): void {
   const written = throughNames(element);
   const isObject =
     ['object', 'list', 'reference', 'instance'].includes(value.kind) || (written.kind === 'call' && written.isNew);
-  const isSpread = element.kind === 'operation' && element.operator === '...';
-  if (isObject || isSpread || isLiteral(element, undefined) || someWithin(element, isComputed))
+  if (isObject || isSpread(element) || isLiteral(element, undefined) || someWithin(element, isComputed))
     throw new IsNeeded('The element may not be one plain value, and Firestore compares objects differently.');
   if (callback.dependsOnRead(element)) throw new IsNeeded('The element depends on what is read.');
 }

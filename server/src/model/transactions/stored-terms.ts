@@ -1,4 +1,4 @@
-import { isLiteral, isModuleBody, receiverOf, soleValue, throughNames } from '../../facts/navigate';
+import { isInOptionalChain, isLiteral, isModuleBody, receiverOf, soleValue, throughNames } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
 import { fieldPathOf, identityOf, numberOf, optionsOf, type Snapshot } from '../interpret/values';
 import type { Callback } from './outline';
@@ -47,6 +47,7 @@ export function additionIn(value: Term, callback: Callback): Edit {
   function add(given: Term, sign: 1 | -1): void {
     if (!callback.dependsOnRead(given))
       return void amounts.push({ sign, term: given, isConstant: isConstant(given, callback) });
+    if (olds.length > 1) throw new IsNeeded('The amount depends on what is read.');
     const term = throughNames(given);
     if (term.kind === 'operation' && (term.operator === '+' || term.operator === '-') && term.operands.length === 2) {
       add(term.operands[0]!, sign);
@@ -148,10 +149,6 @@ function armsByExistence(term: Term, callback: Callback): { present: Term; missi
   const existence = test && existenceTest(test, callback);
   if (!existence || !whenTrue || !whenFalse) return undefined;
   return existence.exists ? { present: whenTrue, missing: whenFalse } : { present: whenFalse, missing: whenTrue };
-}
-
-function isInOptionalChain(term: Term): boolean {
-  return term.kind === 'member' && (!!term.isOptional || isInOptionalChain(term.object));
 }
 
 function otherStart(): string {

@@ -1,9 +1,9 @@
 import { append } from '../../facts/builder';
-import { databasesFor } from '../../workspace/firebase-project';
+import type { Call } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
 import { comparePlaces, type Place } from '../../workspace/text';
 import type { Write } from '../documents';
-import { placeOf, siteKey, type ReadTrace, type Site, type TransactionTrace } from '../trace/traces';
+import { placeOf, type ReadTrace, type Site, type TransactionTrace } from '../trace/traces';
 import type { Verdict } from './verdict';
 
 export interface Transaction {
@@ -35,18 +35,18 @@ export function groupTransactions(
   writes: Write[],
   layout: Layout,
 ): Transaction[] {
-  const bySite = new Map<string, TransactionTrace[]>();
-  const readsIn = new Map<string, ReadTrace[]>();
-  const writesIn = new Map<string, Write[]>();
-  for (const trace of traces) append(bySite, siteKey(trace.site), trace);
-  for (const read of reads) if (read.transaction && read.through) append(readsIn, siteKey(read.transaction), read);
+  const bySite = new Map<Call, TransactionTrace[]>();
+  const readsIn = new Map<Call, ReadTrace[]>();
+  const writesIn = new Map<Call, Write[]>();
+  for (const trace of traces) append(bySite, trace.site.call, trace);
+  for (const read of reads) if (read.transaction && read.through) append(readsIn, read.transaction.call, read);
   for (const write of writes) if (!write.isEcho) for (const key of transactionsOf(write)) append(writesIn, key, write);
 
   const transactions = [...bySite].map(([key, own]): Transaction => {
     const { site, sdk, verdict } = own[0]!;
     const itsWrites = (writesIn.get(key) ?? []).sort((a, b) => (b.document?.rate ?? -1) - (a.document?.rate ?? -1));
-    const itsReads = [...new Map(readsIn.get(key)?.map((read) => [siteKey(read.site), read])).values()];
-    const [database] = databasesFor(layout.firebase, site.facts.file.path, itsWrites[0]?.path.database);
+    const itsReads = [...new Map(readsIn.get(key)?.map((read) => [read.site.call, read])).values()];
+    const [database] = layout.databasesFor(site.facts.file.path, itsWrites[0]?.path.database);
     const edition = layout.isEnterprise(site.facts.file.path, database) ? 'enterprise' : 'standard';
     const rate = itsWrites[0]?.document?.rate;
     return {
@@ -63,13 +63,14 @@ export function groupTransactions(
   return transactions.sort((a, b) => comparePlaces(a.place, b.place));
 }
 
-/** The keys of the transactions that a write is made through. */
-export function transactionsOf(write: Write): Set<string> {
-  return new Set(
-    write.flows.flatMap(({ linked: { trace } }) =>
-      trace.transaction && trace.through === 'transaction' ? [siteKey(trace.transaction)] : [],
-    ),
-  );
+/** The transactions that a write is made through. */
+function transactionsOf({ flows }: Write): Set<Call> {
+  const calls = new Set<Call>();
+  for (const { linked } of flows) {
+    const { transaction, through } = linked.trace;
+    if (transaction && through === 'transaction') calls.add(transaction.call);
+  }
+  return calls;
 }
 
 function contentionOf(rate: number, side: 'client' | 'server', edition: string): Contention {
