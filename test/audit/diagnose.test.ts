@@ -3,7 +3,7 @@ import { Engine } from '../../server/src/engine';
 import { diagnose } from '../../server/src/model/evidence/diagnose';
 import { readMetrics, REQUEST_COUNT } from '../../server/src/model/evidence/metrics';
 import { explainDiagnosis } from '../../server/src/report/diagnosis';
-import { prettyExplanation } from '../../server/src/report/pretty';
+import { prettyExplanation } from '../../server/src/report/pretty-explanation';
 import { projectWith } from '../support/command';
 import { folderWith } from '../support/project';
 import { APP, logEntry, series } from './samples';

@@ -1,4 +1,5 @@
 // These run the command, so that a hang can be ended.
+import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { projectWith } from '../support/command';
@@ -66,6 +67,16 @@ test.each<[string, Files]>([
       `${doubling('x * 1', (v) => `${v} + ${v}`)}export async function f(id) {\nconst ref = doc(db, 'c', id);\nawait updateDoc(ref, { n: (await getDoc(ref)).get('n') + v60 }); }`,
     ),
   ],
+  ['a path that doubles', source(`${doubling('x', (v) => `\`\${${v}}/\${${v}}\``)}setDoc(doc(db, v60), {});`)],
+  [
+    'a list that doubles',
+    source(`${doubling('[1]', (v) => `[...${v}, ...${v}]`)}addDoc(collection(db, 'c'), { v60 });`),
+  ],
+  ['a long gap after "from"', { 'a.ts': `${HOT}\n// from${' \n'.repeat(400_000)}x` }],
+  [
+    'markup that never closes',
+    { 'a.svelte': `<script>${HOT}</script>\n${'<a on:click={\n'.repeat(60_000)}${'<script \n'.repeat(60_000)}` },
+  ],
   ['a cycle of triggers', triggers(50, (n) => [(n + 1) % 50])],
   ['triggers that all start one another', triggers(15, () => [...Array(15).keys()])],
   ['triggers that triple at each level', triggers(40, (n) => [n + 1, n + 1, n + 1])],
@@ -107,6 +118,30 @@ test.each(['firestore.indexes.json', 'firebase.json'])('JSON beyond the limit on
   expect(scan({ [file]: `{ "firestore": ${nested(20_000)} }` }).findings).toMatchObject([
     { file, message: expect.stringContaining('more than 200 levels') },
   ]);
+});
+
+test('a tsconfig that is nested too deeply is listed as skipped', () => {
+  const files = {
+    ...source(`import { a } from 'a';\nsetDoc(doc(db, a), {});`),
+    'tsconfig.json': `{ "a": ${nested(20_000)} }`,
+  };
+  expect(scan(files).skipped).toMatchObject([{ file: 'tsconfig.json' }]);
+});
+
+test('a rules file whose braces do not balance is listed as partial', () => {
+  expect(scan(rules('match /posts/{id} {')).partial).toMatchObject([{ file: 'firestore.rules' }]);
+});
+
+test.skipIf(process.platform === 'win32')('a pointer to a pipe is not read', () => {
+  const files = { 'firebase.json': '{ "firestore": { "indexes": "pipe" } }' };
+  const { findings } = scan(files, (path) => execFileSync('mkfifo', [path('pipe')]));
+  expect(findings).toMatchObject([{ file: 'firebase.json', message: expect.stringContaining('pipe cannot be read') }]);
+});
+
+test.each(['firebreak.json', 'firebreak.baseline.json'])('a %s that cannot be read is an error', (name) => {
+  const { run, path } = projectWith({ 'a.ts': HOT });
+  symlinkSync(name, path(name));
+  expect(run('scan')).toMatchObject({ status: 2, stderr: `firebreak: ${name}:1: It cannot be read.\n` });
 });
 
 test('links that lead in a circle are not followed', () => {

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Engine } from '../../server/src/engine';
@@ -103,6 +103,24 @@ test(
     expect(seen.size).toBeGreaterThan(30);
   },
 );
+
+test('an ignored file that is deleted while it is open stays ignored', async () => {
+  const { take, warm, cold } = startEditing();
+  const name = 'functions/src/index.js';
+  await take({ act: 'save', swap: { name: '.gitignore', place: 0, choice: 2 } });
+  await take({ act: 'shift lines', name, at: 0 });
+  await take({ act: 'delete', name });
+  expect(warm()).toEqual(cold());
+});
+
+test('a link that leads to itself can appear', () => {
+  const { root, path } = folderWith({});
+  const engine = new Engine(root);
+  engine.analyze();
+  symlinkSync('loop.ts', path('loop.ts'));
+  engine.changedOnDisk(path('loop.ts'));
+  expect(reportOf(engine).skipped).toMatchObject([{ file: 'loop.ts' }]);
+});
 
 /** Stops after the first slice. */
 async function startAnalysis(engine: Engine) {

@@ -17,9 +17,9 @@ import {
 } from 'vscode-languageserver/node';
 import { folderWith, type Files } from '../support/project';
 
-export const CLI = resolve('dist/cli.js');
+const CLI = resolve('dist/cli.js');
 
-export const FULL_CAPABILITIES: ClientCapabilities = {
+const FULL_CAPABILITIES: ClientCapabilities = {
   workspace: {
     applyEdit: true,
     workspaceFolders: true,

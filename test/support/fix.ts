@@ -13,7 +13,7 @@ const MARK = / \/\/ <-(?=\r?$)/m;
 
 const sourcesOf = (input: Input): Sources => (typeof input === 'string' ? { 'app.ts': input } : input);
 
-export function unmarked(input: Input): Sources {
+function unmarked(input: Input): Sources {
   return Object.fromEntries(Object.entries(sourcesOf(input)).map(([name, text]) => [name, text.replace(MARK, '')]));
 }
 

@@ -1,7 +1,7 @@
 /** 1 in CI. `FIREBREAK_RUNS=20` makes each seeded test twenty times as long. */
 const SCALE = Number(process.env.FIREBREAK_RUNS ?? 1);
 
-export const SEED = Number(process.env.FIREBREAK_SEED ?? 20_270_102);
+const SEED = Number(process.env.FIREBREAK_SEED ?? 20_270_102);
 
 /** Options for fast-check. */
 export const seeded = (runs: number) => ({ seed: SEED, numRuns: Math.ceil(runs * SCALE) });
