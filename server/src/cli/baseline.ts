@@ -1,5 +1,5 @@
 import { counted } from '../model/rates/factors';
-import { gapsIn } from '../report/gaps';
+import { countFilesWithGaps } from '../report/gaps';
 import { printable } from '../report/printable';
 import { baselineOf } from '../rules/baseline';
 import { BASELINE_FILE } from '../workspace/baseline-file';
@@ -16,7 +16,7 @@ export function baseline(folder: string): number {
   console.log(
     `Accepted ${counted(today.findings.length, 'finding')} in ${printable(relative(workingDirectory, path))}.`,
   );
-  const gaps = new Set(gapsIn(analysis).map(({ file }) => file)).size;
+  const gaps = countFilesWithGaps(analysis);
   if (gaps) console.log(`${counted(gaps, 'file')} could not be analysed in full; "firebreak scan" says why.`);
   return Exit.done;
 }

@@ -1,7 +1,7 @@
 import { diagnose as diagnoseMetrics } from '../model/evidence/diagnose';
 import { readMetrics } from '../model/evidence/metrics';
 import { explainDiagnosis } from '../report/diagnosis';
-import { prettyExplanation } from '../report/pretty';
+import { prettyExplanation } from '../report/pretty-explanation';
 import { Exit } from './exit';
 import { openProject, workingDirectory } from './project';
 

@@ -1,5 +1,5 @@
 import { lensesAt, lensesIn } from '../report/lens';
-import { prettyExplanation } from '../report/pretty';
+import { prettyExplanation } from '../report/pretty-explanation';
 import { printable } from '../report/printable';
 import { Exit } from './exit';
 import { openLocation, workingDirectory } from './project';

@@ -1,6 +1,6 @@
 import { applyChanges, type FixId, type FixPlan } from '../fixes/fix';
 import { counted } from '../model/rates/factors';
-import { prettyPlan } from '../report/pretty';
+import { prettyPlan } from '../report/pretty-plan';
 import { printable } from '../report/printable';
 import { saveAll } from '../workspace/save';
 import { Exit } from './exit';

@@ -1,5 +1,5 @@
 import { measure as measureProject } from '../measure';
-import { prettyExplanation } from '../report/pretty';
+import { prettyExplanation } from '../report/pretty-explanation';
 import { Exit } from './exit';
 import { openProject, workingDirectory } from './project';
 

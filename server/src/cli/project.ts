@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { Engine, normalizePath, type Analysis, type EngineOptions } from '../engine';
-import { placeText } from '../report/pretty';
+import { placeText } from '../report/places';
 import { isWithin } from '../workspace/paths';
 
 export const workingDirectory = normalizePath('.');

@@ -1,4 +1,4 @@
-import { prettyExplanation } from '../report/pretty';
+import { prettyExplanation } from '../report/pretty-explanation';
 import { explainRamp } from '../report/ramp';
 import { Exit } from './exit';
 

@@ -67,7 +67,7 @@ export const indexFactsOf = memoized((file: TextFile): IndexFacts => {
 });
 
 /** Splits at dots outside backticks. */
-export function parseFieldPath(text: string): string[] {
+function parseFieldPath(text: string): string[] {
   const segments = text.match(/`(?:[^`\\]|\\.)*`|[^.]+/gs) ?? [];
   if (segments.at(-1) === '*') segments.pop();
   return segments.map((segment) => (/^`.*`$/s.test(segment) ? segment.slice(1, -1).replace(/\\(.)/gs, '$1') : segment));

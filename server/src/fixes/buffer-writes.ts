@@ -8,7 +8,7 @@ import type { Rewrite } from './attempt';
 import type { ChangeSet } from './code/change-set';
 import { Dialect } from './code/dialect';
 import { quoted } from './code/style';
-import { operandText, isSpread } from './code/syntax';
+import { isSpread, operandText } from './code/syntax';
 import { PART_FIELD, type Counter } from './counter/counter';
 import type { Increment } from './counter/find-increments';
 import { notesOnMove, planMove } from './counter/move';

@@ -6,6 +6,7 @@ import type { Transaction } from '../model/transactions/transaction';
 import type { RuleFinding } from '../rules/finding';
 import type { RuleId } from '../workspace/config';
 import { memoized } from '../workspace/memo';
+import { dirname } from '../workspace/paths';
 import { attempt, type Rewrite } from './attempt';
 import { bufferWrites } from './buffer-writes';
 import { incrementedField } from './counter/counter';
@@ -43,10 +44,10 @@ export function fixesFor(finding: RuleFinding, model: Model): Fix[] {
   const workOut = (): Fix[] => rewritesFor(finding, model).flatMap((rewrite) => attemptWithVariant(rewrite, model));
   const field = finding.rule === 'hot-document' && incrementedField(finding.write!);
   if (!field || finding.write!.sharing.kind === 'sharded') return workOut();
-  // A counter's fix changes all of its writers, so those of one file share it.
+  // A counter's fix changes all of its writers, so those of one folder share it.
   const { place, path, document } = finding.write!;
   const known = counterFixesIn(model)(document!);
-  const key = JSON.stringify([place.file, pathText(path), field]);
+  const key = JSON.stringify([dirname(place.file), pathText(path), field]);
   if (!known.has(key)) known.set(key, workOut());
   return known.get(key)!;
 }

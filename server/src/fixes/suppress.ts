@@ -1,7 +1,7 @@
 import * as ts from 'typescript';
 import type { RuleFinding } from '../rules/finding';
 import type { Site } from '../model/trace/traces';
-import { indentAt, styleOf } from './code/style';
+import { indentAt, startsLine, styleOf } from './code/style';
 import { nodeAt, treeOf } from './code/syntax';
 import type { OfferedFix, TextChange } from './fix';
 
@@ -29,10 +29,8 @@ function comment(directive: string, { facts, call }: Site): TextChange {
   for (let node = nodeAt(source, call); !ts.isSourceFile(node); node = node.parent) {
     if (ts.isJsxExpression(node) || ts.isTemplateSpan(node)) break;
     const start = node.getStart(source);
-    const indent = indentAt(file, start);
-    const startsLine = file.position(start).column === indent.length + 1;
-    if (startsLine && !ts.isBlock(node))
-      return { start, end: start, text: `// ${directive}${styleOf(facts).newline}${indent}` };
+    if (startsLine(file, start) && !ts.isBlock(node))
+      return { start, end: start, text: `// ${directive}${styleOf(facts).newline}${indentAt(file, start)}` };
   }
   return { start: call.start, end: call.start, text: `/* ${directive} */ ` };
 }

@@ -28,7 +28,7 @@ import { quoted } from './code/style';
 import { freeName, mentions } from './code/syntax';
 import { Refusal, type Advice } from './fix';
 import { at, where } from './places';
-import { wholeRulesFor, looksAtId } from './security';
+import { looksAtId, wholeRulesFor } from './security';
 
 /** Gives new documents automatic IDs, and keeps the rising value as a field. */
 export function useAutoId(traces: WriteTrace[], model: Model): Rewrite {

@@ -1,22 +1,17 @@
-import { MessageType, RequestType0, type CancellationToken } from 'vscode-languageserver';
+import { RequestType0, type CancellationToken } from 'vscode-languageserver';
 import type { Analysis } from '../engine';
-import { measure } from '../measure';
 import { gapsIn } from '../report/gaps';
 import { firstToBreak, headline, hotSpotsIn, standingText, type HotSpot } from '../report/hot-spots';
 import { htmlReport } from '../report/html/page';
-import { placeText } from '../report/pretty';
+import { placeText } from '../report/places';
 import { printable } from '../report/printable';
 import { summaryLine } from '../report/summary';
 import { loadText } from '../report/wording';
 import { basename, dirname } from '../workspace/paths';
 import type { Place } from '../workspace/text';
-import { signalOf, unlessCancelled } from './cancellation';
-import { pathOf } from './documents';
-import { placeHref, REPORT, WRITE_MAP, type MapSpot, type MeasureArguments, type WriteMap } from './messages';
-import { tell, type PagePresenter } from './page-presenter';
-import { explanationPage } from './pages';
+import { unlessCancelled } from './cancellation';
+import { placeHref, REPORT, WRITE_MAP, type MapSpot, type WriteMap } from './messages';
 import type { Session } from './session';
-import { pathsOf } from './synchronize';
 
 /** Views of the whole workspace. They are worked out only when the client asks. */
 export function serveAudit(session: Session): void {
@@ -28,22 +23,6 @@ export function serveAudit(session: Session): void {
     const hrefOf = (place: Place): string => placeHref(documents.location(place));
     return htmlReport(analyses, { base: baseOf(analyses), hrefOf });
   });
-}
-
-export async function measureFolder(
-  session: Session,
-  presenter: PagePresenter,
-  { folder, logs }: MeasureArguments,
-  token: CancellationToken,
-): Promise<void> {
-  try {
-    const { engine } = session.projects.owner(pathOf(folder)!);
-    const result = await measure(engine, pathsOf(logs.map((uri) => ({ uri }))), signalOf(token));
-    await presenter.show(async () => explanationPage(session.documents, result, []));
-  } catch (error) {
-    if (token.isCancellationRequested) return;
-    await tell(session, printable(`Firebreak measured nothing. ${(error as Error).message}`), MessageType.Error);
-  }
 }
 
 /** A stray file that is open beside the workspace is no part of its audit. */

@@ -10,7 +10,7 @@ import {
 import { version } from '../../../package.json';
 import { explainRamp } from '../report/ramp';
 import { applyFix, finishFix, type FollowUp } from './apply-fix';
-import { measureFolder, serveAudit } from './audit';
+import { serveAudit } from './audit';
 import { unlessCancelled } from './cancellation';
 import { clientSupport, type ClientSupport } from './client-support';
 import { codeActions, FIX_ALL, resolveCodeAction } from './code-actions';
@@ -18,6 +18,7 @@ import { completions } from './completion';
 import { Documents } from './documents';
 import { guarded } from './failures';
 import type { FixReference } from './fix-choice';
+import { measureFolder } from './measure';
 import { COMMANDS, type InitializationOptions, type MeasureArguments } from './messages';
 import { PagePresenter, tell } from './page-presenter';
 import { explanationPage } from './pages';
@@ -26,7 +27,7 @@ import { Rates, type LensReference } from './rates';
 import { Refresher } from './refresher';
 import { scan } from './scan';
 import type { Session } from './session';
-import { pathsOf, followClient } from './synchronize';
+import { followClient, pathsOf } from './synchronize';
 
 /** Speaks the protocol on the transport named on the command line, until the client leaves. */
 export function startServer(): void {

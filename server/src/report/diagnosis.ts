@@ -4,7 +4,7 @@ import { counted, rateText } from '../model/rates/factors';
 import type { RuleId } from '../workspace/config';
 import { withoutBaseline, worstFirst, type Analysis } from './analysis';
 import type { Explanation, Section } from './explanation';
-import { gapsIn } from './gaps';
+import { countFilesWithGaps } from './gaps';
 import { percentText, timeText } from './wording';
 
 interface Reading {
@@ -149,7 +149,7 @@ function signSections({ code, cause, count, worst, trend, readShare }: Sign, ana
 /** A finding that the baseline accepts is still a suspect. */
 function suspectsSection(rules: RuleId[], analysis: Analysis): Section {
   const findings = worstFirst(withoutBaseline(analysis).findings.filter(({ rule }) => rules.includes(rule)));
-  const gaps = new Set(gapsIn(analysis).map(({ file }) => file)).size;
+  const gaps = countFilesWithGaps(analysis);
   const notes = [
     ...(findings.length > MAX_FINDINGS
       ? [`And ${findings.length - MAX_FINDINGS} more, which "firebreak scan" lists.`]

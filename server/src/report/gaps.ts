@@ -14,3 +14,7 @@ export function gapsIn({ skipped, partial }: Analysis): Gap[] {
     ...partial.map(({ place, reason }) => ({ file: place.file, place, text: `Analysed only in part. ${reason}` })),
   ];
 }
+
+export function countFilesWithGaps(analysis: Analysis): number {
+  return new Set(gapsIn(analysis).map(({ file }) => file)).size;
+}

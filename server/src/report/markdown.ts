@@ -3,7 +3,7 @@ import { relative } from '../workspace/paths';
 import { worstFirst, type Analysis } from './analysis';
 import { gapsIn } from './gaps';
 import { headline, hotSpotsIn, standingText, titleOf } from './hot-spots';
-import { placeText } from './pretty';
+import { placeText } from './places';
 import { printable } from './printable';
 import { summaryLine } from './summary';
 import { loadText } from './wording';

@@ -1,15 +1,11 @@
-import { createTwoFilesPatch } from 'diff';
-import picocolors from 'picocolors';
-import { applyChanges, type FixId, type FixPlan } from '../fixes/fix';
 import { relative } from '../workspace/paths';
 import type { Place, TextFile } from '../workspace/text';
 import type { Analysis, Finding } from './analysis';
-import type { Explanation } from './explanation';
-import { summaryLine } from './summary';
+import { colors } from './colors';
+import { fixCommand, placeText } from './places';
 import { printable } from './printable';
+import { summaryLine } from './summary';
 
-// Left to itself, the library also colours a file or a pipe on Windows and in CI.
-const colors = picocolors.createColors(picocolors.isColorSupported && (process.stdout.isTTY || 'FORCE_COLOR' in process.env));
 const SEVERITY_COLORS = { error: colors.red, warning: colors.yellow, info: colors.blue };
 const MAX_RELATED = 5;
 const FRAME_WIDTH = 160;
@@ -29,50 +25,6 @@ export function prettyReport(analysis: Analysis, base: string): string {
   return [...blocks, ...(notices.length ? [notices.join('\n')] : []), colors.bold(summaryLine([analysis]))].join(
     '\n\n',
   );
-}
-
-export function prettyExplanation({ title, sections }: Explanation, base: string): string {
-  const blocks = sections.map(({ heading, lines }) =>
-    [
-      colors.bold(printable(heading)),
-      ...lines.map(
-        ({ text, place }) => `  ${printable(text)}${place ? colors.dim(`  ${placeText(place, base)}`) : ''}`,
-      ),
-    ].join('\n'),
-  );
-  return [colors.bold(printable(title)), ...blocks].join('\n\n');
-}
-
-export function prettyPlan({ edits, newFiles, notes, steps, undo }: FixPlan, base: string): string {
-  const diffs = [
-    ...edits.map(({ file, changes }) =>
-      diffText(relative(base, file.path), file.text, applyChanges(file.text, changes)),
-    ),
-    ...newFiles.map(({ path, text }) => diffText(relative(base, path), undefined, text)),
-  ];
-  const section = (heading: string, lines: string[]): string[] =>
-    lines.length ? [[colors.bold(heading), ...lines.map(printable)].join('\n')] : [];
-  const stepLines = steps.flatMap(({ text, code }, index) => [
-    `  ${index + 1}. ${text}`,
-    ...(code?.split('\n').map((line) => `       ${line}`) ?? []),
-  ]);
-  return [
-    ...diffs,
-    ...section(
-      'What changes',
-      notes.map((note) => `  - ${note}`),
-    ),
-    ...section('Deploy in this order', stepLines),
-    ...section('To undo it', undo ? [`  ${undo}`] : []),
-  ].join('\n\n');
-}
-
-export function placeText({ file, start }: Place, base: string): string {
-  return printable(`${relative(base, file)}:${start.line}`);
-}
-
-export function fixCommand(place: Place, base: string, fix: FixId): string {
-  return `firebreak fix ${shellWord(placeText(place, base))} ${fix}`;
 }
 
 function findingText(
@@ -118,28 +70,4 @@ function isWide(character: string): boolean {
   return /\p{Emoji_Presentation}|\p{Script=Han}|\p{Script=Hiragana}|\p{Script=Katakana}|\p{Script=Hangul}/u.test(
     character,
   );
-}
-
-function diffText(path: string, before: string | undefined, after: string): string {
-  const patch = createTwoFilesPatch(
-    before === undefined ? '/dev/null' : `a/${path}`,
-    `b/${path}`,
-    before ?? '',
-    after,
-    undefined,
-    undefined,
-    { context: 2 },
-  );
-  const lines = patch
-    .trimEnd()
-    .split(/\r?\n/)
-    .filter((line) => !/^(=+$|Index: )/.test(line))
-    .map(printable);
-  return lines
-    .map((line) => (line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : line))
-    .join('\n');
-}
-
-function shellWord(text: string): string {
-  return /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -4,7 +4,7 @@ import english from 'zod/v4/locales/en.js';
 import type { Files } from './files';
 import { isRecord, parseJson, type FileError } from './json';
 import { dirname, foldersUpFrom, join } from './paths';
-import type { TextFile } from './text';
+import { TextFile } from './text';
 
 /** A kind of file that a command writes and that users commit. */
 export interface StoredKind<T> {
@@ -43,8 +43,13 @@ export class StoredFiles<T> {
   }
 
   private read(folder: string): Stored<T> | undefined {
-    const file = this.files.read(join(folder, this.kind.name));
+    const path = join(folder, this.kind.name);
+    const file = this.files.read(path);
     const [, parent] = foldersUpFrom(folder);
+    if (this.files.isUnreadable(path)) {
+      this.errors.push({ place: new TextFile(path, '').place({ start: 0, end: 0 }), message: 'It cannot be read.' });
+      return undefined;
+    }
     if (!file) return parent ? this.in(parent) : undefined;
     const parsed = parseStored(this.kind, file);
     if ('value' in parsed) return parsed;

@@ -6,7 +6,7 @@ import { basename } from '../../workspace/paths';
 import type { Span, TextFile } from '../../workspace/text';
 import { Refusal, type FileEdit, type TextChange } from '../fix';
 import { where } from '../places';
-import { bindingsLeftUnused, bindingsOf, type Binding, isHiddenAt, variablesByName } from './bindings';
+import { bindingsLeftUnused, bindingsOf, isHiddenAt, variablesByName, type Binding } from './bindings';
 import { importChanges, type NewImport } from './import-changes';
 import { indentChanges, type Move } from './indent-changes';
 import { styleOf, type Style } from './style';

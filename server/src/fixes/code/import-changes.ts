@@ -2,7 +2,7 @@ import * as ts from 'typescript';
 import type { Span, TextFile } from '../../workspace/text';
 import type { TextChange } from '../fix';
 import { indentAt, quoted, type Style } from './style';
-import { nodeAt } from './syntax';
+import { endWithComments, nodeAt } from './syntax';
 
 export interface NewImport {
   module: string;
@@ -111,6 +111,6 @@ function statementsChange(file: TextFile, source: ts.SourceFile, style: Style, i
     const start = file.lineStart(file.position(comments?.[0]?.pos ?? neighbour).line);
     return [{ start, end: start, text: [...indented, '', ''].join(style.newline) }];
   }
-  const start = ts.getTrailingCommentRanges(source.text, last.end)?.at(-1)?.end ?? last.end;
+  const start = endWithComments(source.text, last.end);
   return [{ start, end: start, text: ['', ...indented].join(style.newline) }];
 }

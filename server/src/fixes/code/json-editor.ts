@@ -1,12 +1,15 @@
 import { createScanner, findNodeAtLocation, type JSONPath, type Node } from 'jsonc-parser';
 import { parseJson, spanOfNode } from '../../workspace/json';
+import { memoized } from '../../workspace/memo';
 import { basename } from '../../workspace/paths';
 import { TextFile, type Span } from '../../workspace/text';
 import { applyChanges, Refusal, type TextChange } from '../fix';
 import { placeName } from '../places';
-import { indentAt } from './style';
+import { indentAt, newlineOf } from './style';
 
 const SHORT_OBJECT = 80;
+
+const parsed = memoized((file: TextFile) => parseJson(file));
 
 /** Edits JSON one step at a time. Whatever a step does not touch keeps its comments, order and layout. */
 export class JsonEditor {
@@ -15,10 +18,10 @@ export class JsonEditor {
   private readonly indent: string;
 
   constructor(file: TextFile) {
-    const { tree, error } = parseJson(file);
+    const { tree, error } = parsed(file);
     if (error) throw new Refusal(`${placeName(error.place)} is not valid JSON. Mend that first.`);
     if (tree && tree.type !== 'object') throw new Refusal(`${basename(file.path)} does not hold a JSON object.`);
-    this.newline = file.text.includes('\r\n') ? '\r\n' : '\n';
+    this.newline = newlineOf(file.text);
     this.indent = /^([ \t]+)"/m.exec(file.text)?.[1] ?? '  ';
     this.current = tree ? file : new TextFile(file.path, `${file.text}${file.text && this.newline}{}${this.newline}`);
   }
@@ -28,7 +31,7 @@ export class JsonEditor {
   }
 
   get(path: JSONPath): unknown {
-    return path.reduce((value, key) => (value as Record<string, unknown> | null)?.[key], parseJson(this.current).value);
+    return path.reduce((value, key) => (value as Record<string, unknown> | null)?.[key], parsed(this.current).value);
   }
 
   /** Makes the objects on the way, if they are missing. */
@@ -104,7 +107,7 @@ export class JsonEditor {
   }
 
   private nodeAt(path: JSONPath): Node | undefined {
-    return findNodeAtLocation(parseJson(this.current).tree!, path);
+    return findNodeAtLocation(parsed(this.current).tree!, path);
   }
 
   private change(changes: TextChange[]): void {

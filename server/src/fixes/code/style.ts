@@ -23,11 +23,15 @@ export const styleOf = memoized(({ file, body, modules, exports }: FileFacts): S
     quote: count(/(?:[(,]|from)\s*"/g) > count(/(?:[(,]|from)\s*'/g) ? '"' : "'",
     semicolon: statements.some((step) => text[step.end - 1] === ';') || /;[ \t]*$/m.test(text) ? ';' : '',
     indent: indentStepOf(text),
-    newline: /\r\n/.test(text) ? '\r\n' : '\n',
+    newline: newlineOf(text),
     isTyped: isTypeScript(file),
     modules: isEsm ? 'esm' : modules.length || exports.size ? 'commonjs' : 'script',
   };
 });
+
+export function newlineOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}
 
 /** What the line after an opening bracket most often adds to the indentation. */
 function indentStepOf(text: string): string {
@@ -67,6 +71,11 @@ export function restyled(code: string, style: Style): string {
     .split('\n')
     .map((line) => restyleLine(line).replace(/^( {2})+/, (spaces) => style.indent.repeat(spaces.length / 2)))
     .join(style.newline);
+}
+
+/** Whether only indentation stands before an offset on its line. */
+export function startsLine(file: TextFile, offset: number): boolean {
+  return file.position(offset).column === indentAt(file, offset).length + 1;
 }
 
 export function indentAt(file: TextFile, offset: number): string {

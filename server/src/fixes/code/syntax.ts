@@ -5,7 +5,9 @@ import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
 import { DATABASE_MAKERS } from '../../model/sdk';
 import { memoized } from '../../workspace/memo';
 import type { Span, TextFile } from '../../workspace/text';
-import type { TextChange } from '../fix';
+import { applyChanges, type TextChange } from '../fix';
+
+const NAME_PART = /[\p{ID_Continue}$]/u;
 
 /** Kept, since the fixes of all the findings in a file need it. */
 export const treeOf = memoized((file: TextFile) => parseSource(file, { setParents: true }));
@@ -36,6 +38,22 @@ export function commentsIn(source: ts.SourceFile, span: Span): Span[] {
   };
   visit(source);
   return [...comments.values()].sort((a, b) => a.start - b.start);
+}
+
+/** Where the comments above a statement start. */
+export function startWithComments(statement: ts.Node): number {
+  return ts.getLeadingCommentRanges(statement.getSourceFile().text, statement.pos)?.[0]?.pos ?? statement.getStart();
+}
+
+/** Past the comments that follow an offset on its line. */
+export function endWithComments(text: string, end: number): number {
+  return ts.getTrailingCommentRanges(text, end)?.at(-1)?.end ?? end;
+}
+
+/** A part of a file, with the changes that lie in it. */
+export function editedSlice(file: TextFile, span: Span, changes: TextChange[]): string {
+  const shifted = changes.map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text }));
+  return applyChanges(file.slice(span), shifted);
 }
 
 /** A term's text, in parentheses if a dot or a minus sign would bind to only a part of it. */
@@ -73,8 +91,10 @@ export function isResultUsed(term: Term): boolean {
 }
 
 export function mentionCount(text: string, name: string): number {
-  const word = new RegExp(`(?<![\\p{ID_Continue}$])${name.replaceAll('$', '\\$')}(?![\\p{ID_Continue}$])`, 'gu');
-  return text.match(word)?.length ?? 0;
+  let count = 0;
+  for (let start = name ? text.indexOf(name) : -1; start >= 0; start = text.indexOf(name, start + 1))
+    if (!NAME_PART.test(text.charAt(start - 1) + text.charAt(start + name.length))) count++;
+  return count;
 }
 
 export function mentions(text: string, name: string): boolean {

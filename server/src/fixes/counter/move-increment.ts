@@ -1,9 +1,8 @@
 import { outerSpan, receiverOf, stepOf } from '../../facts/navigate';
 import { chainedWrite, type Dialect, type WriteCode } from '../code/dialect';
 import type { FileEditor } from '../code/file-editor';
-import { indentAt, reindented } from '../code/style';
-import { commentsIn, operandText, withoutEntry } from '../code/syntax';
-import { applyChanges } from '../fix';
+import { indentAt, reindented, startsLine } from '../code/style';
+import { commentsIn, editedSlice, operandText, withoutEntry } from '../code/syntax';
 import type { Increment } from './find-increments';
 
 /** Replaces an increment by `toPart`. Its sibling fields stay on the parent, in one batch with it. */
@@ -19,9 +18,9 @@ export function moveIncrement(increment: Increment, toPart: WriteCode, editor: F
     .filter((comment) => !text.includes(comment));
   const step = stepOf(call);
   const indent = step ? indentAt(file, step.start) : '';
-  const startsLine = step && file.position(step.start).column === indent.length + 1;
-  if (startsLine) editor.insert(step.start, comments.map((comment) => comment + style.newline + indent).join(''));
-  editor.replace(replaced, [text, ...(startsLine ? [] : comments.map(asBlockComment))].join(' '));
+  const goAbove = step && startsLine(file, step.start);
+  if (goAbove) editor.insert(step.start, comments.map((comment) => comment + style.newline + indent).join(''));
+  editor.replace(replaced, [text, ...(goAbove ? [] : comments.map(asBlockComment))].join(' '));
 }
 
 function writesText(
@@ -34,10 +33,7 @@ function writesText(
   if (!siblings) return through ? chainedWrite(toPart).slice(1) : dialect.write(toPart);
 
   const { payload, entry } = siblings;
-  const removal = withoutEntry(file, payload, entry);
-  const rest = applyChanges(file.slice(payload), [
-    { ...removal, start: removal.start - payload.start, end: removal.end - payload.start },
-  ]);
+  const rest = editedSlice(file, payload, [withoutEntry(file, payload, entry)]);
   const indent = indentAt(file, site.call.start);
   const lineBreak = style.newline + indent + style.indent;
   const toParent: WriteCode = {

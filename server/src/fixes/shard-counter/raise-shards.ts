@@ -12,7 +12,7 @@ import { basename } from '../../workspace/paths';
 import type { ChangeSet } from '../code/change-set';
 import { Refusal, type Advice } from '../fix';
 import { at, where } from '../places';
-import { wholeRulesFor, looksAtId } from '../security';
+import { looksAtId, wholeRulesFor } from '../security';
 
 type Written = NonNullable<Segment['shardsWritten']>;
 

@@ -3,7 +3,7 @@ import type { Access, Allow, SecurityRules } from '../../facts/security-rules';
 import { allowsOn } from '../../model/security';
 import { basename } from '../../workspace/paths';
 import type { ChangeSet } from '../code/change-set';
-import { indentAt } from '../code/style';
+import { indentAt, newlineOf } from '../code/style';
 import { freeName, mentions } from '../code/syntax';
 import type { Counter } from '../counter/counter';
 import { Refusal, type DeployStep, type TextChange } from '../fix';
@@ -110,7 +110,7 @@ function allOf(conditions: string[]): string {
 function blocksFor(grants: Grant[], { file }: SecurityRules, { collection }: Counter): TextChange[] {
   const byBlock = new Map<number, Grant[]>();
   for (const grant of grants) append(byBlock, grant.from.blockEnd, grant);
-  const newline = file.text.includes('\r\n') ? '\r\n' : '\n';
+  const newline = newlineOf(file.text);
   const step = /^[ \t]+(?=match\b)/m.exec(file.text)?.[0] ?? '  ';
   const wildcard = freeName(['shard', 'shardId'], (name) => mentions(file.text, name));
   return [...byBlock].map(([end, own]) => {

@@ -1,4 +1,3 @@
-import * as ts from 'typescript';
 import { contains, outerSpan, soleValue, stepsWithin } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
 import type { Model } from '../../model/model';
@@ -11,7 +10,7 @@ import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
 import type { FileEditor } from '../code/file-editor';
 import { indentAt } from '../code/style';
-import { isResultUsed, spanOf, statementAt } from '../code/syntax';
+import { endWithComments, isResultUsed, spanOf, startWithComments, statementAt } from '../code/syntax';
 import { sendThrough } from '../code/through-writer';
 import { Refusal, type Advice } from '../fix';
 import { starterOf, waiterOf } from './loop';
@@ -37,21 +36,19 @@ function pace(trace: Trace, model: Model, changes: ChangeSet): Advice {
   if (trace.op === 'add' && isResultUsed(call) && !staysInList)
     throw new Refusal("The new document's reference is used, and a BulkWriter does not give it.");
 
-  const statement = spanOf(statementAt(editor.source, starter.span));
+  const node = statementAt(editor.source, starter.span);
+  const statement = spanOf(node);
   const writer = editor.newName('writer', 'bulkWriter');
   const lineBreak = editor.style.semicolon + editor.style.newline + indentAt(editor.file, statement.start);
-  const top =
-    ts.getLeadingCommentRanges(editor.file.text, statementAt(editor.source, starter.span).pos)?.[0]?.pos ??
-    statement.start;
   editor.insert(
-    top,
+    startWithComments(node),
     `const ${writer} = ${databaseFor(trace, statement, model, editor, dialect)}.bulkWriter()${lineBreak}`,
   );
   sendThrough(writer, trace, editor, dialect);
 
   if (all) closeBefore(all, writer, editor);
   else {
-    const end = ts.getTrailingCommentRanges(editor.file.text, statement.end)?.at(-1)?.end ?? statement.end;
+    const end = endWithComments(editor.file.text, statement.end);
     const waits = starter.owner.isAsync ? 'await' : 'void';
     editor.insert(end, `${lineBreak.replace(/^;/, '')}${waits} ${writer}.close()${editor.style.semicolon}`);
   }
@@ -68,8 +65,7 @@ function pace(trace: Trace, model: Model, changes: ChangeSet): Advice {
 /** Closing sends the last writes, so it has to start before they are awaited. */
 function closeBefore(all: Call, writer: string, editor: FileEditor): void {
   const { file, style, source } = editor;
-  const node = statementAt(source, all);
-  const statement = spanOf(node);
+  const statement = spanOf(statementAt(source, all));
   const step = stepsWithin(all.owner).find((one) => one.start === statement.start && one.end === statement.end);
   const runsFirst = /^(?:(?:const|let|var)\s[^=]*=\s*|return\s+|void\s+)?(?:await\s+)?$/.test(
     file.slice({ start: statement.start, end: all.start }),

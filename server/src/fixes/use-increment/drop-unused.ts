@@ -1,5 +1,5 @@
 import * as ts from 'typescript';
-import { contains, someWithin, stepOf } from '../../facts/navigate';
+import { contains, isModuleBody, someWithin, stepOf } from '../../facts/navigate';
 import type { Call, Step, Term, Variable } from '../../facts/terms';
 import type { Span } from '../../workspace/text';
 import type { FileEditor } from '../code/file-editor';
@@ -20,7 +20,7 @@ export function dropUnused(editor: FileEditor, replaced: Span[], kept: Span[], r
     (references.length > 0 &&
       references.every(isGone) &&
       !exportedAs &&
-      !(hasMarkup(editor.file) && owner.owner === owner));
+      !(hasMarkup(editor.file) && isModuleBody(owner)));
   const acts = (term: Term): boolean =>
     term.kind === 'call' && !reads.includes(term) && !LOOKING_METHODS.has(term.name ?? '') && !isRepeatable(term);
 

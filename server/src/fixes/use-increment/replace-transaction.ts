@@ -5,9 +5,19 @@ import type { BlindWrite, OnlyAdds } from '../../model/transactions/verdict';
 import type { Span } from '../../workspace/text';
 import type { Dialect, WriteCode } from '../code/dialect';
 import type { FileEditor } from '../code/file-editor';
-import { indentAt, quoted, reindented } from '../code/style';
-import { commentsIn, freeName, isResultUsed, mentions, nodeAt, operandText, withoutEntry } from '../code/syntax';
-import { applyChanges, type TextChange } from '../fix';
+import { indentAt, quoted, reindented, startsLine } from '../code/style';
+import {
+  commentsIn,
+  editedSlice,
+  freeName,
+  isResultUsed,
+  mentions,
+  nodeAt,
+  operandText,
+  startWithComments,
+  withoutEntry,
+} from '../code/syntax';
+import type { TextChange } from '../fix';
 import { transformChange } from './transform-change';
 
 /** Where the callback's own statements and comments go: before the statement, into a new body, or into a function called on the spot. */
@@ -38,8 +48,7 @@ export function replaceTransaction(call: Call, verdict: OnlyAdds, editor: FileEd
   if (room === 'before') {
     const lastKept = preamble.findLastIndex((span) => verdict.kept.includes(span as Step));
     // The comments above the statement, directives among them, stay with the write.
-    const top = step && (ts.getLeadingCommentRanges(source.text, nodeAt(source, step).pos)?.[0]?.pos ?? step.start);
-    if (top !== undefined) editor.insert(top, lines(preamble.slice(0, lastKept + 1)));
+    if (step) editor.insert(startWithComments(nodeAt(source, step)), lines(preamble.slice(0, lastKept + 1)));
     if (step) editor.insert(step.start, lines(preamble.slice(lastKept + 1)));
     return editor.replace(call, expression);
   }
@@ -70,14 +79,15 @@ function roomFor(call: Call, step: Step, { kept }: OnlyAdds, { file, source, fac
     ({ name, definitions }) => definitions.some((one) => terms.includes(one)) && mentions(around, name),
   );
   // Out of the callback, an `await` needs an async function, and an error must still reach whoever handles the rejection.
-  const canWait = call.awaited || !terms.some((term) => someWithin(term, (part) => !!part.awaited));
+  const canWait = call.awaited || !terms.some(waitsWithin);
   const keepsErrors = call.awaited || kept.every((one) => one.form === 'declaration');
   if (!runsFirst || clashes || !canWait || !keepsErrors) return 'function';
 
   const node = nodeAt(source, step);
   if (ts.isArrowFunction(node.parent)) return 'body';
-  const startsLine = !file.slice({ start: file.lineStart(file.position(step.start).line), end: step.start }).trim();
-  return (ts.isBlock(node.parent) || ts.isSourceFile(node.parent)) && startsLine ? 'before' : 'function';
+  return (ts.isBlock(node.parent) || ts.isSourceFile(node.parent)) && startsLine(file, step.start)
+    ? 'before'
+    : 'function';
 }
 
 interface Writer {
@@ -95,11 +105,7 @@ function writerFor({ file, style }: FileEditor, dialect: Dialect, indent: string
     const own = changes.filter((change) => contains(span, change)).sort((a, b) => a.start - b.start);
     const edges = [span.start, ...own.flatMap((change) => [change.start, change.end]), span.end];
     for (let index = 0; index < edges.length; index += 2) copied.push({ start: edges[index]!, end: edges[index + 1]! });
-    const text = applyChanges(
-      file.slice(span),
-      own.map((change) => ({ ...change, start: change.start - span.start, end: change.end - span.start })),
-    );
-    return reindented(text, indentAt(file, span.start), to);
+    return reindented(editedSlice(file, span, own), indentAt(file, span.start), to);
   }
 
   function operand(term: Term): string {
@@ -127,7 +133,7 @@ function writerFor({ file, style }: FileEditor, dialect: Dialect, indent: string
     const body = [rethrow, ...kept.map((step) => copy(step, [], deeper))]
       .map((line) => style.newline + deeper + line)
       .join('');
-    const waits = kept.some((step) => step.terms.some((term) => someWithin(term, (part) => !!part.awaited)));
+    const waits = kept.some((step) => step.terms.some(waitsWithin));
     return `${waits ? 'async ' : ''}(${error}) => {${body}${style.newline}${indent}}`;
   }
 
@@ -155,4 +161,8 @@ function writerFor({ file, style }: FileEditor, dialect: Dialect, indent: string
   }
 
   return { copied, copy, expression };
+}
+
+function waitsWithin(term: Term): boolean {
+  return someWithin(term, (part) => !!part.awaited);
 }

@@ -1,5 +1,13 @@
 import * as ts from 'typescript';
-import { areExclusive, contains, enclosuresOf, receiverOf, someWithin, stepsWithin } from '../../facts/navigate';
+import {
+  areExclusive,
+  contains,
+  enclosuresOf,
+  isModuleBody,
+  receiverOf,
+  someWithin,
+  stepsWithin,
+} from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term, Variable } from '../../facts/terms';
 import type { ReadTrace, WriteTrace } from '../../model/trace/traces';
 import type { Span } from '../../workspace/text';
@@ -32,7 +40,7 @@ export function rangeOf(read: ReadTrace, write: WriteTrace, editor: FileEditor):
     facts.variables
       .filter(({ definitions: [definition] }) => definition && contains(range, definition))
       .flatMap(({ references, definitions, exportedAs, owner }) =>
-        exportedAs || (hasMarkup(file) && owner.owner === owner)
+        exportedAs || (hasMarkup(file) && isModuleBody(owner))
           ? definitions
           : [...references, ...definitions].filter((use) => !contains(range, use)),
       )[0];

@@ -1,4 +1,3 @@
-import * as ts from 'typescript';
 import { contains, stepsWithin } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
 import type { Model } from '../../model/model';
@@ -10,7 +9,7 @@ import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
 import type { FileEditor } from '../code/file-editor';
 import { indentAt } from '../code/style';
-import { isRepeatable, operandText } from '../code/syntax';
+import { endWithComments, isRepeatable, operandText } from '../code/syntax';
 import { dropWaiting, sendThrough } from '../code/through-writer';
 import { Refusal, type Advice } from '../fix';
 import { checkCanRunAgain, checkTypesSurvive, mayPrecede, rangeOf } from './range';
@@ -51,7 +50,7 @@ export function wrapInTransaction(write: WriteTrace, model: Model, changes: Chan
   const start = `${returns ? 'return' : 'await'} ${dialect.runTransaction(databaseFor(read, editor, dialect))}async (${name}) => {`;
   editor.insert(range.start, start + style.newline + indent + style.indent);
   editor.reindentLines(range, '', style.indent);
-  const end = ts.getTrailingCommentRanges(file.text, range.end)?.at(-1)?.end ?? range.end;
+  const end = endWithComments(file.text, range.end);
   editor.insert(end, `${style.newline}${indent}})${style.semicolon}`);
   return {
     title: 'Read and write in one transaction',

@@ -1,4 +1,4 @@
-import { LOAD_CODES, type LoadCode } from './codes';
+import { isLoadCode, LOAD_CODES, type LoadCode } from './codes';
 import type { Metrics, Point, Requests } from './metrics';
 
 /** An error is a sign once there are this many, and it takes this part of the requests of some sample. */
@@ -52,7 +52,7 @@ export function diagnose({ requests, documentWrites }: Metrics, rangeBudget: num
     requests: sum(requests),
     labelled: sum(requests.filter(({ code }) => code)),
     unclear: sum(requests.filter(({ code, side }) => !code || !side)),
-    loadErrors: sum(requests.filter(({ code }) => LOAD_CODES.some((one) => one === code))),
+    loadErrors: sum(requests.filter(({ code }) => code && isLoadCode(code))),
     signs: LOAD_CODES.flatMap((code) => signOf(code, requests, mayFillRange) ?? []).sort((a, b) => b.count - a.count),
     peakWrites,
   };

@@ -6,7 +6,7 @@ import type { Place, TextFile } from '../../workspace/text';
 import { worstFirst, type Analysis, type Finding } from '../analysis';
 import type { Section } from '../explanation';
 import { lensesAt } from '../lens';
-import { fixCommand } from '../pretty';
+import { fixCommand } from '../places';
 import { remedySections } from '../remedies';
 import { RULE_TITLES } from '../rule-titles';
 import { folded, list, markup, placeLink, type Links, type Markup } from './markup';

@@ -1,5 +1,5 @@
 import type { Place } from '../../workspace/text';
-import { placeText } from '../pretty';
+import { placeText } from '../places';
 import { printable } from '../printable';
 
 /** HTML that is safe as it stands. Only `markup` and the page's own constants make it. */
