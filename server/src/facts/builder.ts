@@ -49,6 +49,8 @@ export class Builder {
   isInTemplate = false;
   private readonly inScope = new Map<string, Variable | undefined>();
   private readonly hasVar: boolean;
+  private lastFullStart = -1;
+  private lastStart = 0;
 
   constructor(source: ts.SourceFile) {
     this.source = source;
@@ -58,7 +60,12 @@ export class Builder {
   }
 
   span(node: ts.Node): Span {
-    return { start: node.getStart(this.source), end: node.end };
+    // The links of a chain all start where the first one does.
+    if (node.pos !== this.lastFullStart || node.pos === node.end) {
+      this.lastStart = node.getStart(this.source);
+      this.lastFullStart = node.pos === node.end ? -1 : node.pos;
+    }
+    return { start: this.lastStart, end: node.end };
   }
 
   term<T extends Term>({ start, end }: Span, fields: Fields<T>, children: (Term | undefined)[] = []): T {

@@ -8,8 +8,8 @@ export function join(first: string, ...rest: string[]): string {
 }
 
 /** Absolute, with forward slashes and a lower-case drive letter: the one spelling that the engine uses. */
-export function normalizePath(path: string): string {
-  return resolve(path)
+export function normalizePath(path: string, base = ''): string {
+  return resolve(base, path)
     .replaceAll(sep, '/')
     .replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
 }

@@ -1,8 +1,9 @@
 import * as ts from 'typescript';
 import type { Files } from './files';
+import { parseJson, propertyOf, textOf } from './json';
 import { describeFault, type Skipped } from './listing';
 import { cached } from './memo';
-import { basename, childOf, dirname, foldersUpFrom, normalizePath } from './paths';
+import { basename, childOf, dirname, foldersUpFrom, isWithin, normalizePath } from './paths';
 
 const PROJECT_NAME = /^[tj]sconfig(\..+)?\.json$/;
 
@@ -22,11 +23,12 @@ export class TsProjects {
   /** Folders that hold compiled copies of source. */
   outputFolders(listed: string[]): string[] {
     return listed
-      .filter((path) => PROJECT_NAME.test(basename(path)) && this.files.read(path)?.text.includes('outDir'))
+      .filter((path) => path.endsWith('.json') && PROJECT_NAME.test(basename(path)))
       .flatMap((path) => {
-        const outDir = this.parse(path)?.options.outDir;
+        const written = this.outDirIn(path)?.replace('${configDir}', '.').replaceAll('\\', '/');
+        const outDir = written && normalizePath(written, dirname(path));
         // Output written beside or above the project shares its folder with source.
-        return outDir && !`${dirname(path)}/`.startsWith(`${normalizePath(outDir)}/`) ? [normalizePath(outDir)] : [];
+        return outDir && !isWithin(outDir, dirname(path)) ? [outDir] : [];
       });
   }
 
@@ -40,6 +42,13 @@ export class TsProjects {
       this.byFolder.set(folder, options);
     }
     return options;
+  }
+
+  /** Working out a whole project takes ten times as long, and a monorepo has hundreds. */
+  private outDirIn(path: string): string | undefined {
+    const file = this.files.read(path);
+    const tree = file?.text.includes('outDir') ? parseJson(file).tree : undefined;
+    return textOf(propertyOf(propertyOf(tree, 'compilerOptions'), 'outDir'));
   }
 
   /** A solution-style tsconfig leaves its aliases to the projects that it references. */

@@ -13,6 +13,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { FIREBASE_TEXT, FIRESTORE_TEXT } from '../sdk';
 import { callersFirst } from './callers-first';
 import { ImportGraph } from './import-graph';
+import { mayHoldSeed } from './seeds';
 import { findReach, NO_MARKS, type Reach } from './reach';
 
 /** A parsed file and the parts of it that may lead to Firestore. It keeps its identity while neither changes. */
@@ -71,8 +72,8 @@ export class Modules {
         continue;
       }
       files.push(file);
-      const { firestore, firebase, directive } = mentionsIn(file);
-      if (firestore || directive) mentioning.push(file.path);
+      const { isSeed, firebase } = mentionsIn(file);
+      if (isSeed) mentioning.push(file.path);
       hasFirebase ||= firebase;
     }
 
@@ -167,11 +168,13 @@ export class Modules {
   }
 }
 
-const mentionsIn = memoized(({ text }: TextFile) => {
+const mentionsIn = memoized((file: TextFile) => {
+  const { text } = file;
   // Text in an encoding that was misread would hide its mentions.
   const plain = text.includes('\0') ? text.replaceAll('\0', '') : text;
   const firestore = FIRESTORE_TEXT.test(plain);
-  return { firestore, firebase: firestore && FIREBASE_TEXT.test(plain), directive: mayHaveDirective(text) };
+  const isSeed = mayHaveDirective(text) || (firestore && (plain !== text || mayHoldSeed(scriptOf(file).code)));
+  return { firestore, firebase: firestore && FIREBASE_TEXT.test(plain), isSeed };
 });
 
 const reasonNotToLoad = memoized((file: TextFile): string | undefined => {

@@ -4,6 +4,17 @@ import { BUILT_IN_COLLECTIONS, REFERENCE_NAME } from '../known-names';
 import { HANDLE_NAMES, HANDLE_TYPES, WRITE_METHODS, WRITE_NAMES } from '../sdk';
 import { Mark, type Marks } from './marks';
 
+const SEED_NAMES = [...HANDLE_NAMES, ...HANDLE_TYPES.keys(), ...WRITE_NAMES.filter((name) => !isCommonName(name))];
+// A name that is no part of a path, a common name after a dot, or a clause whose field the text does not give.
+const SEED_TEXT = new RegExp(
+  String.raw`(?<![\w/-])(?:${SEED_NAMES.join('|')})\b|[.'"]\s*(?:${WRITE_NAMES.filter(isCommonName).join('|')})\b|\b(?:where|orderBy)\s*\((?!\s*['"])`,
+);
+
+/** False for code that only speaks of Firestore, or only imports a clause or a type of data. */
+export function mayHoldSeed(code: string): boolean {
+  return SEED_TEXT.test(code);
+}
+
 /** Marks what may make a reference, a batch or a snapshot, or is declared to be one. */
 export function seedHandles(marks: Marks): void {
   for (const term of namedIn(marks, HANDLE_NAMES)) marks.mark(term, Mark.gives);
@@ -17,9 +28,13 @@ export function seedHandles(marks: Marks): void {
 /** Marks what may write. `set` and its like are common names, so they need a sign of Firestore around them. */
 export function seedWrites(marks: Marks, handles: Marks): void {
   for (const term of namedIn(marks, WRITE_NAMES)) {
-    const isCommon = WRITE_METHODS.has(term.name ?? '') || term.name === 'commit';
-    if (!isCommon || (term.kind === 'member' && mayBeOnHandle(term, handles))) marks.mark(term, Mark.acts);
+    if (!isCommonName(term.name ?? '') || (term.kind === 'member' && mayBeOnHandle(term, handles)))
+      marks.mark(term, Mark.acts);
   }
+}
+
+function isCommonName(name: string): boolean {
+  return WRITE_METHODS.has(name) || name === 'commit';
 }
 
 function namedIn({ facts }: Marks, names: string[]): (Member | Name)[] {
