@@ -117,3 +117,13 @@ test('a branch counts only for the callers whose arguments can take it', () => {
   export const overridden = (id, more) => vote(id, { way: 'up', ...more });`;
   check(vote, []);
 });
+
+test('code that is switched off writes nothing', () => {
+  check(
+    `${ADMIN}export function save(id) {
+    if (false && id) db.doc('old/' + id).set({}); // => no write
+    else db.doc('new/' + id).set({}); // => { path: 'new/{id}' }
+  }`,
+    [],
+  );
+});

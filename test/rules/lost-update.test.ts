@@ -90,6 +90,7 @@ export const mute = (id) => updateDoc(doc(db, 'users', id), { 'alerts.mail': fal
 test('a script loses only what it adds to', () => {
   lost(`${ADMIN}for (const row of (await db.collection('a').get()).docs) {
   await row.ref.update({ tags: [...row.get('tags'), 'old'] });
+  await row.ref.update({ width: row.get('width') * 2 });
   await row.ref.update({ credit: row.get('credit') + 5 }); // => lost-update
 }`);
 });

@@ -25,7 +25,7 @@ export interface Suppression extends Directive {
   rules: RuleId[];
 }
 
-const DIRECTIVE = /(?<=(?:\/\/|\/\*|^[ \t]*\*)[ \t*/]*)firebreak-([\w-]*)(.*?)(?=\s*(?:\*\/|$))/gm;
+const DIRECTIVE = /firebreak-(?<=(?:\/\/|\/\*|^[ \t]*\*)[ \t*/]*firebreak-)([\w-]*)(.*?)(?=\s*(?:\*\/|$))/gm;
 const RATE = /^(\d[\d_]*(?:\.\d+)?|\.\d+)\s*\/\s*(s|min|h)(\s+total)?$/;
 const SECONDS = { s: 1, min: 60, h: 3600 };
 

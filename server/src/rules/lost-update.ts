@@ -24,7 +24,7 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
     const { payload, transaction, route } = trace;
     // A migration reshapes documents by design, usually while the app is closed.
     const isScript = route.entry.pace.kind === 'script';
-    if (isScript && payload.isOpen) return undefined;
+    if (isScript && (payload.isOpen || trace.inPlace?.kind !== 'in-place')) return undefined;
     const stale = rewritten(payload).filter((field) => {
       const { rewrites } = field;
       if (!rewrites?.read || rewrites.isTransactional) return false;

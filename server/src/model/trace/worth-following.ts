@@ -1,5 +1,5 @@
-import { enclosuresOf, isModuleBody, methodCallOn } from '../../facts/navigate';
-import type { Call } from '../../facts/terms';
+import { isModuleBody, methodCallOn } from '../../facts/navigate';
+import type { Call, Enclosure } from '../../facts/terms';
 import { evaluate } from '../interpret/evaluate';
 import { truthOf } from '../interpret/truth';
 import type { Frame } from '../interpret/frame';
@@ -24,11 +24,12 @@ export function mayWait(call: Call): boolean {
   return isGathered || ['then', 'catch', 'finally'].includes(methodCallOn(call)?.name ?? '');
 }
 
-/** `if (transaction) ... else ...` takes one way for each caller. */
+/** `if (transaction) ... else ...` takes one way for each caller, and `if (false)` none. */
 export function isRuledOut(call: Call, frame: Frame): boolean {
-  if (!call.enclosure || !frame.caller || !isModuleBody(frame.fn.owner)) return false;
-  return enclosuresOf(call).some(
-    (one) =>
-      one.kind === 'branch' && one.decision.form === 'test' && truthOf(one.decision.test!, frame) === (one.arm === 1),
-  );
+  if (!call.enclosure || !isModuleBody(frame.fn.owner)) return false;
+  for (let one: Enclosure | undefined = call.enclosure; one; one = one.outer) {
+    if (one.kind === 'branch' && one.decision.form === 'test' && truthOf(one.decision.test!, frame) === (one.arm === 1))
+      return true;
+  }
+  return false;
 }
