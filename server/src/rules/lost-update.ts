@@ -24,12 +24,13 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
     const { payload, transaction, route } = trace;
     // A migration reshapes documents by design, usually while the app is closed.
     const isScript = route.entry.pace.kind === 'script';
-    if (isScript && (payload.isOpen || trace.inPlace?.kind !== 'in-place')) return undefined;
+    if (isScript && payload.isOpen) return undefined;
     const stale = rewritten(payload).filter((field) => {
       const { rewrites } = field;
       if (!rewrites?.read || rewrites.isTransactional) return false;
       const others = byPath.get(pathKey(trace.path))!;
-      if (rewrites.kind !== 'number' && (isScript || isOnlyWriter(field, trace, others))) return false;
+      if (isScript && !rewrites.isSum) return false;
+      if (rewrites.kind !== 'number' && isOnlyWriter(field, trace, others)) return false;
       return !transaction || !escaped.get(rewrites.read.call)?.includes(transaction.call);
     });
     return stale.find((field) => field.rewrites?.kind !== 'map') ?? stale[0];

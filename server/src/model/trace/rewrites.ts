@@ -20,7 +20,7 @@ export function rewriteOfField(value: Value, path: string[], target: Reference, 
     // The stored value itself changes nothing, unless one of its items was changed in place.
     const kind = storedOrigin(option) ? (term && isChangedInPlace(term) ? 'array' : undefined) : kindOf(option);
     const old = kind && findInput(option, isOld);
-    if (old) return rewrite(kind, storedOrigin(old)!);
+    if (old) return rewrite(kind, storedOrigin(old)!, kind === 'number' && isSum(option));
   }
   return undefined;
 }
@@ -29,7 +29,7 @@ export function rewriteOfField(value: Value, path: string[], target: Reference, 
 export function rewriteOfSpread(value: Value, path: string[], target: Reference): Rewrite | undefined {
   const stored = storedOrigin(value);
   return stored && stored.field.join('\0') === path.join('\0') && isDocumentOf(stored.snapshot, target)
-    ? rewrite('map', stored)
+    ? rewrite('map', stored, false)
     : undefined;
 }
 
@@ -43,9 +43,10 @@ function storedOrigin(value: Value): Stored | undefined {
   return value.kind === 'opaque' && value.origin.from === 'stored' ? value.origin : undefined;
 }
 
-function rewrite(kind: Rewrite['kind'], { snapshot: { read } }: Stored): Rewrite {
+function rewrite(kind: Rewrite['kind'], { snapshot: { read } }: Stored, isSum: boolean): Rewrite {
   return {
     kind,
+    isSum,
     read: read && { facts: read.frame.module.facts, call: read.call, mode: read.mode },
     isTransactional: read?.through?.type === 'transaction',
   };
@@ -57,6 +58,12 @@ function kindOf(value: Value): Rewrite['kind'] | undefined {
   const isArithmetic = (one: Value): boolean => ['+', '-', '*', '/'].includes(operationOf(one));
   const isRounded = value.kind === 'opaque' && value.origin.from === 'call' && inputsOf(value).some(isArithmetic);
   return isArithmetic(value) || isRounded ? 'number' : undefined;
+}
+
+/** Also when it is rounded or clamped. */
+function isSum(value: Value): boolean {
+  const isCall = value.kind === 'opaque' && value.origin.from === 'call';
+  return (isCall ? inputsOf(value) : [value]).some((one) => ['+', '-'].includes(operationOf(one)));
 }
 
 function isChangedInPlace(term: Term): boolean {

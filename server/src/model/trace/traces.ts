@@ -197,6 +197,8 @@ export interface Field {
 
 export interface Rewrite {
   kind: 'number' | 'array' | 'map';
+  /** It adds or subtracts, as opposed to scaling or reshaping. */
+  isSum: boolean;
   read?: Site & { mode: ReadMode };
   isTransactional: boolean;
 }
