@@ -127,3 +127,26 @@ test('code that is switched off writes nothing', () => {
     [],
   );
 });
+
+test('a call that takes no branch does not hide the next one that does', () => {
+  check(
+    `${WEB}function note(name, level) {
+    if (level === 2) setDoc(doc(db, name, 'last'), {}); // => { path: 'alarms/last' }
+  }
+  export function run() {
+    note('alarms', 1);
+    note('alarms', 2);
+  }`,
+    [],
+  );
+});
+
+test('a class is followed through a mixin', () => {
+  const files = {
+    'base.ts': `import { save } from './save'; export class Base { keep() { save(uid); } }`,
+    'a.ts': `import { Base } from './base';
+      const Logged = (Parent) => class extends Parent {};
+      export class A extends Logged(Base) { ngOnInit() { this.keep(); } }`,
+  };
+  runs(files, 0.0333);
+});

@@ -130,6 +130,24 @@ async function startAnalysis(engine: Engine) {
   });
 }
 
+test('an edit works out again only the writes that rest on what it changed', () => {
+  const helpers = (name: string, top = '') =>
+    `${WEB}${top}export const put = (id) => setDoc(doc(db, 'puts', id), {});\nexport const note = () => setDoc(doc(db, '${name}', 'a'), {});`;
+  const { root, path } = folderWith({
+    'helpers.ts': helpers('notes'),
+    'put.ts': `import { put } from './helpers';\nexport const run = (id) => put(id);`,
+    'note.ts': `import { note } from './helpers';\nexport const run = () => note();`,
+  });
+  const engine = new Engine(root);
+  const paths = () => engine.analyze().writes.map((write) => write.path);
+  const [put, note] = paths();
+
+  engine.setText(path('helpers.ts'), helpers('memos', '// Two lines\n// more\n'));
+  expect(engine.analyze().writes.map(({ place }) => place.start.line)).toEqual([5, 6]);
+  expect(paths()[0]).toBe(put);
+  expect(paths()[1]).not.toEqual(note);
+});
+
 test('an analysis in slices starts again when a file changes, and can be cancelled', async () => {
   const files = Array.from({ length: 300 }, (_, n) => [
     `f${n}.ts`,

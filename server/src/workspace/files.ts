@@ -10,8 +10,7 @@ export class Files {
 
   /** Undefined for anything but a file that can be read. A pipe or a device would never end. */
   read(path: string): TextFile | undefined {
-    if (!this.wasRead(path) && !this.isOnDisk(path)) this.saved.set(path, undefined);
-    return this.readListed(path);
+    return this.unsaved.get(path) ?? cached(this.saved, path, readIfFile);
   }
 
   /** For a path that is known to be a file's. */
@@ -29,7 +28,7 @@ export class Files {
   }
 
   isOnDisk(path: string): boolean {
-    return statsOf(path, statSync)?.isFile() ?? false;
+    return isFile(path);
   }
 
   /** Whether anything has asked for this path, found or not. */
@@ -59,9 +58,17 @@ export class Files {
   }
 }
 
+function readIfFile(path: string): TextFile | undefined {
+  return isFile(path) ? readFromDisk(path) : undefined;
+}
+
 function readFromDisk(path: string): TextFile | undefined {
   const text = ts.sys.readFile(path);
   return text === undefined ? undefined : new TextFile(path, text);
+}
+
+function isFile(path: string): boolean {
+  return statsOf(path, statSync)?.isFile() ?? false;
 }
 
 function statsOf(path: string, stat: typeof statSync): Stats | undefined {

@@ -4,7 +4,7 @@ import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Offer } from './marking';
 
-const VALUE_FOLLOWS = /(?:new|extends|default|return|=>?)\s*$/;
+const VALUE_FOLLOWS = /(?:new|extends[\s\w.(]*|default|return|=>?)\s*$/;
 
 const answersFor = memoized<Offer, Map<string, { file: TextFile; specifier: string; isUsed: boolean }>>(
   () => new Map(),

@@ -1,20 +1,15 @@
-import { mayHaveDirective } from '../../facts/directives';
-import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
 import { mayExport, specifiersIn, starExportsOf } from '../../facts/skim';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
-import { isComponentFile, reasonToSkip } from '../../workspace/file-kinds';
 import type { Layout } from '../../workspace/layout';
-import { describeFault, type Skipped } from '../../workspace/listing';
-import { memoized } from '../../workspace/memo';
+import type { Skipped } from '../../workspace/listing';
 import type { TextFile } from '../../workspace/text';
 import type { Workspace } from '../../workspace/workspace';
-import { FIREBASE_TEXT, FIRESTORE_TEXT } from '../sdk';
 import { callersFirst } from './callers-first';
 import { ImportGraph } from './import-graph';
-import { mayHoldSeed } from './seeds';
 import { findReach, NO_MARKS, type Reach } from './reach';
+import { reasonNotToLoad, triage } from './triage';
 
 /** A parsed file and the parts of it that may lead to Firestore. It keeps its identity while neither changes. */
 export interface Module {
@@ -60,25 +55,7 @@ export class Modules {
     this.reasons.clear();
     this.current.clear();
     this.answers.clear();
-    const sources = this.only ? this.around(this.only) : this.layout.sources;
-    const files: TextFile[] = [];
-    const mentioning: string[] = [];
-    let hasFirebase = false;
-    for (let index = 0; index < sources.length; index++) {
-      if (index % FILES_PER_STEP === 0) yield { message: 'Reading files', fraction: (0.2 * index) / sources.length };
-      const file = this.workspace.files.readListed(sources[index]!);
-      if (!file) {
-        this.reasons.set(sources[index]!, 'It cannot be read.');
-        continue;
-      }
-      files.push(file);
-      const { isSeed, firebase } = mentionsIn(file);
-      if (isSeed) mentioning.push(file.path);
-      hasFirebase ||= firebase;
-    }
-
-    const seeds = hasFirebase ? mentioning : [];
-    if (seeds.length) this.graph.update(files);
+    const seeds = yield* this.readSources();
     const input = {
       graph: this.graph,
       textOf: (path: string) => this.textOf(path),
@@ -114,6 +91,7 @@ export class Modules {
       known.facts === facts &&
       haveSameKeys(known.reach.writes, reach.writes) &&
       haveSameKeys(known.reach.handles, reach.handles);
+    // Equal marks then compare by identity next time.
     if (isSame) known.reach = reach;
     const module = isSame
       ? known
@@ -152,6 +130,28 @@ export class Modules {
     return [...this.reasons].map(([file, reason]) => ({ file, reason }));
   }
 
+  /** Returns the files to start from. */
+  private *readSources(): Generator<Progress, string[]> {
+    const sources = this.only ? this.around(this.only) : this.layout.sources;
+    const files: TextFile[] = [];
+    const seeds: string[] = [];
+    let hasFirebase = false;
+    for (const [index, path] of sources.entries()) {
+      if (index % FILES_PER_STEP === 0) yield { message: 'Reading files', fraction: (0.2 * index) / sources.length };
+      const file = this.workspace.files.readListed(path);
+      if (!file) {
+        this.reasons.set(path, 'It cannot be read.');
+        continue;
+      }
+      const { isSeed, namesFirebase } = triage(file);
+      files.push(file);
+      if (isSeed) seeds.push(path);
+      hasFirebase ||= namesFirebase;
+    }
+    if (hasFirebase) this.graph.update(files);
+    return hasFirebase ? seeds : [];
+  }
+
   private around(path: string): string[] {
     const imported = specifiersIn(this.textOf(path)?.text ?? '').map((one) => this.layout.resolver.resolve(one, path));
     const near = new Set([path, ...imported]);
@@ -163,30 +163,10 @@ export class Modules {
     if (!file) return undefined;
     const reason = reasonNotToLoad(file);
     if (!reason) return factsOf(file);
-    if (mentionsIn(file).firestore) this.reasons.set(path, reason);
+    if (triage(file).looksLikeFirestore) this.reasons.set(path, reason);
     return undefined;
   }
 }
-
-const mentionsIn = memoized((file: TextFile) => {
-  const { text } = file;
-  // Text in an encoding that was misread would hide its mentions.
-  const plain = text.includes('\0') ? text.replaceAll('\0', '') : text;
-  const firestore = FIRESTORE_TEXT.test(plain);
-  const isSeed = mayHaveDirective(text) || (firestore && (plain !== text || mayHoldSeed(scriptOf(file).code)));
-  return { firestore, firebase: firestore && FIREBASE_TEXT.test(plain), isSeed };
-});
-
-const reasonNotToLoad = memoized((file: TextFile): string | undefined => {
-  try {
-    return (
-      reasonToSkip(file.path, isComponentFile(file.path) ? scriptOf(file).code.replace(/ {80,}/g, '\n') : file.text) ??
-      void factsOf(file)
-    );
-  } catch (error) {
-    return describeFault(error);
-  }
-});
 
 function haveSameKeys(a: Reach['writes'], b: Reach['writes']): boolean {
   if (a === b || a.size !== b.size) return a === b;

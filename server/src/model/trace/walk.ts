@@ -83,7 +83,10 @@ class Walk implements Walked {
       if (isTop) [this.runsLeft, context] = [MAX_RUNS_PER_FUNCTION, { ...context, likeRuns: new LikeRuns() }];
       frame.session.refuel();
       const matters = mayReachFirestore(call, frame) || (context.isInTransaction && mayWait(call));
-      if (matters && !isRuledOut(call, frame)) found = merged(found, this.visitCall({ call, frame }, visit, context));
+      if (!matters) continue;
+      // A branch that these arguments rule out may hold more for the next caller.
+      const unseen = frame.module.reach.writes.has(call) ? MORE : DOCUMENT_READS;
+      found = merged(found, isRuledOut(call, frame) ? unseen : this.visitCall({ call, frame }, visit, context));
     }
     for (const fn of isTop ? [] : frame.fn.nested) {
       if (this.hasRun(fn, frame) || !mayUseFirestore(fn, frame)) continue;
@@ -120,16 +123,12 @@ class Walk implements Walked {
     if (isPlain && !module.writers.has(fn) && !module.readers.has(fn)) return NOTHING;
     const next = follow(run, at, outer);
     if (typeof next === 'number') return { ...NOTHING, reachesUpTo: next };
-
     if (next.isRearmed) context.likeRuns = new LikeRuns();
 
     const walk = (): Found => this.visitRun(next, context);
     const counted = at.call.args.includes(fn) ? walk : () => likeRuns.walk(at.call, frame, walk);
-    // A branch that a missing argument rules out, or a method that a subclass overrides, may hold more for the next caller.
-    const mayDiffer =
-      module.writers.has(fn) &&
-      ((frame.args?.length ?? Infinity) < fn.parameters.length ||
-        (frame.self?.kind === 'instance' && frame.self.of.term !== fn.memberOf));
+    // A subclass may override what the method calls.
+    const mayDiffer = module.writers.has(fn) && frame.self?.kind === 'instance' && frame.self.of.term !== fn.memberOf;
     const isSameForAll = isPlain && isTopLevelCall && !mayDiffer;
     return isSameForAll ? this.ledger.walkPlain(frame, next.depth, counted) : counted();
   }
