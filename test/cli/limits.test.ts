@@ -128,8 +128,8 @@ test('a tsconfig that is nested too deeply is listed as skipped', () => {
   expect(scan(files).skipped).toMatchObject([{ file: 'tsconfig.json' }]);
 });
 
-test('a rules file whose braces do not balance is listed as partial', () => {
-  expect(scan(rules('match /posts/{id} {')).partial).toMatchObject([{ file: 'firestore.rules' }]);
+test.each(['match /posts/{id} {', 'match /posts/id} { }'])('rules with %s are listed as partial', (body) => {
+  expect(scan(rules(body)).partial).toMatchObject([{ file: 'firestore.rules' }]);
 });
 
 test.skipIf(process.platform === 'win32')('a pointer to a pipe is not read', () => {

@@ -46,7 +46,7 @@ interface Block {
 const GROUPS: Record<string, Access[]> = { read: ['get', 'list'], write: ['create', 'update', 'delete'] };
 const STRING = /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"/g;
 const COMMENT_OR_STRING = new RegExp(String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)|${STRING.source}`, 'g');
-const MATCH = /\bmatch\s+((?:\/(?:\{[^{}]*\}|[^\s/{]+))+)\s*\{/;
+const MATCH = /\bmatch\s+((?:\/(?:\{[^{}]*\}|[^\s/{}]+))+)\s*\{/;
 const FUNCTION = /\bfunction\s+(\w+)\s*\(([^(){]*)\)\s*\{/;
 const ALLOW = /\ballow\s+(\w+(?:\s*,\s*\w+)*)\s*(?::\s*if\b|(?=[;}]|\b(?:allow|match|function)\b))/;
 const TOKEN = new RegExp([MATCH, FUNCTION, ALLOW, /[{}]/].map(({ source }) => source).join('|'), 'g');
