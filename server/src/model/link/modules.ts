@@ -1,3 +1,4 @@
+import { append } from '../../facts/builder';
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
 import { mayExport, specifiersIn, starExportsOf } from '../../facts/skim';
@@ -39,6 +40,7 @@ export class Modules {
   private reach = new Map<string, Reach>();
   private readonly current = new Map<string, Module | undefined>();
   private readonly answers = new Map<string, unknown>();
+  private readonly users = new Map<string, string[]>();
   private readonly only: string | undefined;
   private readonly reasons = new Map<string, string>();
 
@@ -55,10 +57,12 @@ export class Modules {
     this.reasons.clear();
     this.current.clear();
     this.answers.clear();
+    this.users.clear();
     const seeds = yield* this.readSources();
     const input = {
       graph: this.graph,
       textOf: (path: string) => this.textOf(path),
+      onUse: (user: string, used: string) => append(this.users, used, user),
       load: (path: string) => this.load(path),
     };
     const search = findReach(input, seeds);
@@ -74,11 +78,8 @@ export class Modules {
   }
 
   activeCallersFirst(): Module[] {
-    const importersOf = ({ facts, writers }: Module): Module[] =>
-      (writers.size ? this.graph.importersOf(facts.file.path) : []).flatMap(({ importer }) =>
-        this.reach.has(importer) ? (this.at(importer) ?? []) : [],
-      );
-    return callersFirst(this.active, importersOf);
+    const paths = this.active.map(({ facts }) => facts.file.path);
+    return callersFirst(paths, (path) => this.users.get(path) ?? []).map((path) => this.at(path)!);
   }
 
   at(path: string): Module | undefined {

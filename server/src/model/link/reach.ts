@@ -22,6 +22,8 @@ export interface Reach {
 export interface ReachInput {
   graph: ImportGraph;
   textOf(path: string): TextFile | undefined;
+  /** Told of each file that uses what is marked in another. */
+  onUse(user: string, used: string): void;
   /** Undefined for a file that cannot be analysed. */
   load(path: string): FileFacts | undefined;
 }
@@ -93,6 +95,7 @@ function* spreadAcrossFiles(input: ReachInput, search: Search): Generator<void, 
       else if (search.isWorthLoading(file, hops) && start(importer, hops, false)) yield;
       else continue;
       append(queue, importer, { specifier, offer });
+      input.onUse(importer, path);
     }
   }
   return new Map(Array.from(files, ([path, { marking }]) => [path, marking.finish()]));

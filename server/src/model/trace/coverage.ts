@@ -15,7 +15,7 @@ export class Coverage {
   }
 
   covers(job: Job): boolean {
-    return !job.calls.length && toReach(job).every((term) => this.reached.has(term));
+    return job.functions.length > 0 && toReach(job).every((term) => this.reached.has(term));
   }
 }
 

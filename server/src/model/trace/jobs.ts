@@ -1,6 +1,5 @@
-import { append } from '../../facts/builder';
 import { isModuleBody, stepOf } from '../../facts/navigate';
-import type { Call, FunctionTerm, Term } from '../../facts/terms';
+import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
 import { memoized } from '../../workspace/memo';
 import { callersFirst } from '../link/callers-first';
 import type { Module } from '../link/modules';
@@ -35,18 +34,22 @@ export const jobsOf = memoized((module: Module): Job[] => {
 /** As far as names tell. */
 export const jobsCallersFirst = memoized((module: Module): Job[] => {
   const jobs = jobsOf(module);
-  const byFunction = new Map<FunctionTerm, Job[]>();
-  for (const job of jobs) for (const fn of job.functions) append(byFunction, fn, job);
+  const byPart = new Map<object | undefined, Job>();
+  for (const job of jobs) {
+    for (const call of job.calls) byPart.set(stepOf(call), job);
+    for (const fn of job.functions) byPart.set(fn, job);
+  }
   const callersOf = ({ functions }: Job): Job[] =>
     functions.flatMap(({ parent, name = '' }) => {
       const variable = parent?.kind === 'definition' ? parent.variable : undefined;
       const uses: Term[] = (variable?.isMember ? module.facts.members.get(name) : variable?.references) ?? [];
-      return uses.flatMap((use) => byFunction.get(topFunctionAround(use)) ?? []);
+      return uses.flatMap((use) => byPart.get(partAround(use)) ?? []);
     });
   return callersFirst(jobs, callersOf);
 });
 
-function topFunctionAround({ owner }: Term): FunctionTerm {
-  while (!isModuleBody(owner.owner)) owner = owner.owner;
-  return owner;
+function partAround(term: Term): FunctionTerm | Step | undefined {
+  let fn = term.owner;
+  while (!isModuleBody(fn.owner)) fn = fn.owner;
+  return isModuleBody(fn) ? stepOf(term) : fn;
 }

@@ -60,10 +60,10 @@ function run(job: Job, modules: Modules, wasCovered: boolean): Done {
   const top = session.frameOf(job.module);
   // A framework calls its entry points, whoever else does.
   const isNeeded = !wasCovered || job.functions.some((fn) => declaredEntry(openFrame(fn, top)));
-  const walk = isNeeded ? walkJob(job, top) : undefined;
+  const walk = walkJob(job, top, isNeeded);
   return {
-    traces: walk?.effects.map(describe) ?? [],
-    cutShort: [...(walk?.cutShort ?? [])].map((fn) => job.module.facts.file.place(fn)),
+    traces: walk.effects.map(describe),
+    cutShort: [...walk.cutShort].map((fn) => job.module.facts.file.place(fn)),
     wasCovered,
     grounds: session.grounds(),
   };

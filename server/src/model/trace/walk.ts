@@ -37,10 +37,16 @@ interface Context {
  * Follows every call that may lead to Firestore, from a statement or from a function with the parameters left open.
  * Which of those functions have callers is settled later, across modules.
  */
-export function walkJob({ module, calls, functions }: Job, top: Frame): Walked {
+export function walkJob({ module, calls, functions }: Job, top: Frame, areFunctionsNeeded: boolean): Walked {
   const walk = new Walk(module.facts.body, calls);
   walk.start(top);
-  for (const fn of functions) if (!walk.hasRun(fn, top)) walk.start(openFrame(fn, top));
+  // In `const handler = withAuth(async () => ...)`, what the wrapper made is as well covered as what it was given.
+  if (areFunctionsNeeded || functions.some((fn) => walk.hasRun(fn, top))) walk.visitUncalled();
+  for (const fn of areFunctionsNeeded ? functions : []) {
+    if (walk.hasRun(fn, top)) continue;
+    walk.start(openFrame(fn, top));
+    walk.visitUncalled();
+  }
   return { effects: walk.effects.filter(isOnTheRightRun), cutShort: walk.cutShort };
 }
 
@@ -63,7 +69,19 @@ class Walk implements Walked {
   start(frame: Frame): void {
     [this.root, this.runsLeft] = [frame.fn, MAX_RUNS_PER_FUNCTION];
     this.visitRun({ frame, depth: 0, how: { kind: 'uncalled' } }, { isInTransaction: false, likeRuns: new LikeRuns() });
-    while (this.made.length) this.visitUncalled();
+  }
+
+  /** A function that was made on the way and has not run by the end has no known caller. */
+  visitUncalled(): void {
+    const isNamed = (fn: FunctionTerm): number => Number(fn.parent?.kind === 'definition');
+    while (this.made.length) {
+      // The anonymous ones may be the callers of the named ones.
+      for (const { fn, outer, context } of this.made.splice(0).sort((a, b) => isNamed(a.fn) - isNamed(b.fn))) {
+        if (this.hasRun(fn, outer.frame)) continue;
+        const frame = openFrame(fn, outer.frame);
+        this.visitRun({ outer, frame, depth: outer.depth + 1, how: { kind: 'uncalled' } }, context);
+      }
+    }
   }
 
   hasRun(fn: FunctionTerm, scope: Frame): boolean {
@@ -131,16 +149,5 @@ class Walk implements Walked {
     const mayDiffer = module.writers.has(fn) && frame.self?.kind === 'instance' && frame.self.of.term !== fn.memberOf;
     const isSameForAll = isPlain && isTopLevelCall && !mayDiffer;
     return isSameForAll ? this.ledger.walkPlain(frame, next.depth, counted) : counted();
-  }
-
-  /** A function that was made on the way and has not run by the end has no known caller. */
-  private visitUncalled(): void {
-    const isNamed = (fn: FunctionTerm): number => Number(fn.parent?.kind === 'definition');
-    // The anonymous ones may be the callers of the named ones.
-    for (const { fn, outer, context } of this.made.splice(0).sort((a, b) => isNamed(a.fn) - isNamed(b.fn))) {
-      if (this.hasRun(fn, outer.frame)) continue;
-      const frame = openFrame(fn, outer.frame);
-      this.visitRun({ outer, frame, depth: outer.depth + 1, how: { kind: 'uncalled' } }, context);
-    }
   }
 }
