@@ -1,6 +1,6 @@
 import * as ts from 'typescript';
 import type { Files } from './files';
-import { parseJson, propertyOf, textOf } from './json';
+import { parseJson, propertyOf, textOf, isRecord } from './json';
 import { describeFault, type Skipped } from './listing';
 import { cached } from './memo';
 import { basename, childOf, dirname, foldersUpFrom, isWithin, normalizePath } from './paths';
@@ -71,10 +71,19 @@ export class TsProjects {
       onUnRecoverableConfigFileDiagnostic: () => {},
     };
     try {
-      return ts.getParsedCommandLineOfConfigFile(path, undefined, host, this.extended);
+      const project = ts.getParsedCommandLineOfConfigFile(path, undefined, host, this.extended);
+      if (project) project.options.paths = wellFormed(project.options.paths);
+      return project;
     } catch (error) {
       this.skip({ file: path, reason: describeFault(error) });
       return undefined;
     }
   }
+}
+
+/** The compiler passes on whatever the file holds, and its resolver throws on anything but lists of strings. */
+function wellFormed(paths: unknown): ts.CompilerOptions['paths'] {
+  if (!isRecord(paths)) return undefined;
+  const stringsIn = (targets: unknown): string[] => [targets].flat().filter((target) => typeof target === 'string');
+  return Object.fromEntries(Object.entries(paths).map(([alias, targets]) => [alias, stringsIn(targets)]));
 }
