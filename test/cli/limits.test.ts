@@ -120,6 +120,11 @@ test.each(['firestore.indexes.json', 'firebase.json'])('JSON beyond the limit on
   ]);
 });
 
+test.each(['{ "a": [{}] }', '{ "a": "./b" }', 'null'])('a tsconfig with the paths %s ends no scan', (paths) => {
+  const files = source(`import { a } from 'a';\nsetDoc(doc(db, a), {});`);
+  expect(scan({ ...files, 'tsconfig.json': `{ "compilerOptions": { "paths": ${paths} } }` }).writes).toHaveLength(2);
+});
+
 test('a tsconfig that is nested too deeply is listed as skipped', () => {
   const files = {
     ...source(`import { a } from 'a';\nsetDoc(doc(db, a), {});`),
