@@ -1,4 +1,5 @@
 import * as ts from 'typescript';
+import { append, plus } from '../workspace/lists';
 import type { Span } from '../workspace/text';
 import { hoistedNames } from './scopes';
 import type {
@@ -226,25 +227,4 @@ export class Builder {
     this.thisClass = classBefore;
     return result;
   }
-}
-
-/** Most lists stay short, and a push onto a full one reserves room for sixteen more. */
-export function plus<T>(list: T[], item: T): T[] {
-  if (list.length === 0) return [item];
-  if (list.length === 1) return [list[0]!, item];
-  list.push(item);
-  return list;
-}
-
-export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
-
-/** Keeps the order in which the keys first appear. */
-export function groupedBy<K, T>(items: T[], keyOf: (item: T) => K): T[][] {
-  const groups = new Map<K, T[]>();
-  for (const item of items) append(groups, keyOf(item), item);
-  return [...groups.values()];
 }

@@ -1,5 +1,6 @@
 import * as ts from 'typescript';
-import { plus, type Builder } from './builder';
+import { plus } from '../workspace/lists';
+import type { Builder } from './builder';
 import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerCall, lowerExpression, writtenName } from './lower-expression';
 import { lowerBlock, returnStep } from './lower-statement';

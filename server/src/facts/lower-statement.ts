@@ -1,6 +1,7 @@
 import * as ts from 'typescript';
 import { SyntaxKind as Kind } from 'typescript';
-import { plus, type Builder } from './builder';
+import { plus } from '../workspace/lists';
+import type { Builder } from './builder';
 import { lowerBinding, withDefault } from './lower-assignment';
 import { lowerExpression, writtenName } from './lower-expression';
 import { declareType, hasModifier, lowerClass, lowerFunction } from './lower-function';

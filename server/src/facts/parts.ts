@@ -1,5 +1,5 @@
+import { countBefore } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
-import { countBefore } from '../workspace/search';
 import type { Span } from '../workspace/text';
 import type { FileFacts, FunctionTerm } from './terms';
 
@@ -15,14 +15,14 @@ export interface Piece extends Span {
   part: Part;
 }
 
-interface Parts {
+interface Partition {
   statements: Part[];
   /** The spans of all parts, in order. */
   pieces: Piece[];
 }
 
-export const partsOf = memoized(({ body }: FileFacts): Parts => {
-  const parts: Parts = { statements: [], pieces: [] };
+export const partitionOf = memoized(({ body }: FileFacts): Partition => {
+  const parts: Partition = { statements: [], pieces: [] };
   const add = (part: Part, start: number, end: number): void => {
     const piece = { start, end, part };
     part.spans.push(piece);
@@ -48,7 +48,7 @@ export const partsOf = memoized(({ body }: FileFacts): Parts => {
 
 /** Undefined outside all statements, as in the template of a component. */
 export function pieceAt(facts: FileFacts, offset: number): Piece | undefined {
-  const { pieces } = partsOf(facts);
+  const { pieces } = partitionOf(facts);
   const piece = pieces[countBefore(pieces, ({ start }) => start <= offset) - 1];
   return piece && offset < piece.end ? piece : undefined;
 }

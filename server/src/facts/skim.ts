@@ -67,9 +67,7 @@ const exportsOf = memoized(({ text }: TextFile) => (ASSIGNED_EXPORTS.test(text) 
 
 /** The words in what a pattern's three groups match. */
 function wordsIn(text: string, pattern: RegExp): Set<string> {
-  return new Set(
-    Array.from(text.matchAll(pattern), (one) => one[1] ?? one[2] ?? one[3])
-      .join(' ')
-      .match(WORD),
-  );
+  let found = '';
+  for (let match; (match = pattern.exec(text));) found += ` ${match[1] ?? match[2] ?? match[3]}`;
+  return new Set(found.match(WORD));
 }

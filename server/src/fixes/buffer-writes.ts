@@ -1,4 +1,4 @@
-import { outerSpan } from '../facts/navigate';
+import { isSpread, outerSpan } from '../facts/navigate';
 import type { Write } from '../model/documents';
 import type { Model } from '../model/model';
 import { dollarText, EVENTS_PER_PAGE } from '../model/rates/costs';
@@ -8,7 +8,7 @@ import type { Rewrite } from './attempt';
 import type { ChangeSet } from './code/change-set';
 import { Dialect } from './code/dialect';
 import { quoted } from './code/style';
-import { isSpread, operandText } from './code/syntax';
+import { operandText } from './code/syntax';
 import { PART_FIELD, type Counter } from './counter/counter';
 import type { Increment } from './counter/find-increments';
 import { notesOnMove, planMove } from './counter/move';

@@ -1,10 +1,10 @@
-import { groupedBy } from '../facts/builder';
 import { fieldPathText, type SingleIndex } from '../facts/index-facts';
 import { AUTOMATIC_INDEXES, overrideFor, singleIndexesOf, type QueryTrace } from '../model/indexes/collections';
 import { mayNeedSingleIndex, scopeOf } from '../model/indexes/queries';
 import type { Model } from '../model/model';
 import { DOCUMENT_ID } from '../model/trace/describe-query';
 import type { Indexed } from '../rules/finding';
+import { groupedBy } from '../workspace/lists';
 import type { Rewrite } from './attempt';
 import type { ChangeSet } from './code/change-set';
 import { writtenMode, type SingleFieldIndex } from './code/index-file-editor';

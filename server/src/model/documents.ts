@@ -1,5 +1,5 @@
-import { append } from '../facts/builder';
 import type { Call } from '../facts/terms';
+import { append } from '../workspace/lists';
 import { cached, memoizedByItems } from '../workspace/memo';
 import { comparePlaces, type Place } from '../workspace/text';
 import { isOver, rounded, weakest, type Basis } from './rates/factors';

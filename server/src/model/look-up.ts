@@ -1,6 +1,6 @@
 // Indexes over a model, for work that would otherwise go through every write once for each finding.
-import { append } from '../facts/builder';
 import type { Call } from '../facts/terms';
+import { append } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import type { Model } from './model';
 import type { Flow } from './rates/flows';

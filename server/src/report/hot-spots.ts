@@ -1,9 +1,9 @@
-import { append } from '../facts/builder';
 import { certainRateOf, loadOf, type Document, type Load, type Write } from '../model/documents';
 import type { Range } from '../model/indexes/ranges';
 import { counted, isOver, rateText } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
 import { collectionText, documentText } from '../model/trace/paths';
+import { append } from '../workspace/lists';
 import type { Analysis } from './analysis';
 import { basisText, budgetText } from './wording';
 

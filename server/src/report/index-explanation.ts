@@ -1,4 +1,3 @@
-import { groupedBy } from '../facts/builder';
 import { fieldPathText } from '../facts/index-facts';
 import { loadOf, type Write } from '../model/documents';
 import { singleIndexesOf, startsWith, type Collection } from '../model/indexes/collections';
@@ -10,6 +9,7 @@ import { counted, rateText } from '../model/rates/factors';
 import type { Query } from '../model/trace/describe-query';
 import { documentText } from '../model/trace/paths';
 import { placeOf, type Field, type WriteTrace } from '../model/trace/traces';
+import { groupedBy } from '../workspace/lists';
 import { breakEvenText, factorLines, type Explanation, type Section } from './explanation';
 import { loadText } from './wording';
 

@@ -1,5 +1,3 @@
-import { groupedBy } from '../facts/builder';
-import { append } from '../facts/builder';
 import { contains } from '../facts/navigate';
 import type { Write } from '../model/documents';
 import type { IndexEntry, Indexes } from '../model/indexes/indexes';
@@ -7,6 +5,7 @@ import { busiestFirst } from '../model/indexes/ranges';
 import { counted, rateText } from '../model/rates/factors';
 import { collectionText, documentText } from '../model/trace/paths';
 import type { Transaction } from '../model/transactions/transaction';
+import { append, groupedBy } from '../workspace/lists';
 import { comparePlaces, placeKey, type Place } from '../workspace/text';
 import type { Analysis } from './analysis';
 import { explainTransaction, explainWrites, type Explanation } from './explanation';

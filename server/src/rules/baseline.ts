@@ -1,10 +1,10 @@
-import { append } from '../facts/builder';
 import { pathShape } from '../model/trace/paths';
 import type { Trace } from '../model/trace/traces';
 import type { Baseline } from '../workspace/baseline-file';
 import { isAtLeast, SEVERITIES } from '../workspace/config';
 import type { Files } from '../workspace/files';
 import type { Layout } from '../workspace/layout';
+import { append } from '../workspace/lists';
 import { dirname, relative } from '../workspace/paths';
 import type { Stored } from '../workspace/stored';
 import type { RuleFinding } from './finding';

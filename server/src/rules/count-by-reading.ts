@@ -1,9 +1,9 @@
-import { append } from '../facts/builder';
 import type { Call } from '../facts/terms';
 import { usesOf, type Use } from '../model/document-uses';
 import type { Model } from '../model/model';
 import { collectionText } from '../model/trace/paths';
 import { sitesFrom, type ReadTrace, type Site } from '../model/trace/traces';
+import { append } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import { findingsAt, type RuleFinding } from './finding';
 

@@ -1,4 +1,3 @@
-import { append } from '../facts/builder';
 import type { Call } from '../facts/terms';
 import type { Write } from '../model/documents';
 import type { Collection } from '../model/indexes/collections';
@@ -6,6 +5,7 @@ import type { Range } from '../model/indexes/ranges';
 import { placeOf, sitesFrom, type Site, type Trace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleId, Severity } from '../workspace/config';
+import { append } from '../workspace/lists';
 import { placeKey, type Place } from '../workspace/text';
 
 export interface RuleFinding {

@@ -1,9 +1,9 @@
-import { groupedBy } from '../facts/builder';
 import { certainRateOf, loadOf, type Load, type Write } from '../model/documents';
 import { indexText, type Inflow, type Range } from '../model/indexes/ranges';
 import type { Model } from '../model/model';
 import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { sitesFrom } from '../model/trace/traces';
+import { groupedBy } from '../workspace/lists';
 import { isWithin } from '../workspace/paths';
 import { distinctPlaces, type Related, type RuleFinding } from './finding';
 import { culpritsAmong } from './hot-document';

@@ -1,8 +1,8 @@
-import { groupedBy } from '../facts/builder';
 import { type Collection } from '../model/indexes/collections';
 import { mayFanOut, unusedFanouts, WIDE_DOCUMENT, type Fanout } from '../model/indexes/fanout';
 import type { Model } from '../model/model';
 import { sitesFrom } from '../model/trace/traces';
+import { groupedBy } from '../workspace/lists';
 import type { RuleFinding } from './finding';
 
 export function indexFanout({ indexes }: Model): RuleFinding[] {

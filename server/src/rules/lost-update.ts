@@ -1,9 +1,9 @@
-import { append } from '../facts/builder';
 import type { Call } from '../facts/terms';
 import { PERSON_ID } from '../model/known-names';
 import type { Model } from '../model/model';
 import { documentText, pathKey } from '../model/trace/paths';
 import type { Field, Payload, WriteTrace } from '../model/trace/traces';
+import { append } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';
 

@@ -1,4 +1,3 @@
-import { groupedBy } from '../facts/builder';
 import { contains, enclosuresOf, sourcesOf, throughNames } from '../facts/navigate';
 import type { Access } from '../facts/security-rules';
 import type { Call } from '../facts/terms';
@@ -10,6 +9,7 @@ import { counted, rateText, shardsNeeded } from '../model/rates/factors';
 import { allowsOn, rulesFor } from '../model/security';
 import { collectionId, collectionsKey, collectionText, hasKnownCollections, mayOverlap } from '../model/trace/paths';
 import { sitesFrom, type Path, type ReadTrace, type WriteTrace } from '../model/trace/traces';
+import { groupedBy } from '../workspace/lists';
 import { basename } from '../workspace/paths';
 import { findingsAt, relatedAt, type RuleFinding, type Wording } from './finding';
 

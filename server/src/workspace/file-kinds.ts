@@ -13,7 +13,7 @@ const FOREIGN_FOLDER = /^(node_modules|bower_components|vendor|third[-_]party|\.
 const MINIFIED_MEAN_LINE = 300;
 const BUNDLER_MARK = /\b__webpack_require__\b|\bwebpackJsonp\b|[."]webpackChunk(?!Name)|\b__commonJS\(/;
 
-export const MAX_SOURCE_LENGTH = 2_000_000;
+const MAX_SOURCE_LENGTH = 2_000_000;
 export const WATCHED_FILES = `**/{*.{${SOURCE_EXTENSIONS.join(',')},json,jsonc,rules},.gitignore,.firebaserc}`;
 
 export function isSource(path: string): boolean {

@@ -29,3 +29,8 @@ export function memoizedByItems<K extends object, V>(compute: (items: K[]) => V)
     return value;
   };
 }
+
+export function once<T extends object>(compute: () => T): () => T {
+  let result: T | undefined;
+  return () => (result ??= compute());
+}

@@ -1,5 +1,5 @@
 import * as ts from 'typescript';
-import { cached } from './memo';
+import { cached, memoized } from './memo';
 import type { Packages } from './packages';
 import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
 import type { TsProjects } from './ts-projects';
@@ -26,7 +26,7 @@ export class Resolver {
   private readonly sources: Set<string>;
   private readonly resolved = new Map<string, Map<string, string | undefined>>();
   private readonly byPath = new Map<string, string | undefined>();
-  private readonly byProject = new Map<ts.CompilerOptions, Map<string, string | undefined>>();
+  private readonly byAliases = new Map<string, Map<string, string | undefined>>();
 
   constructor(input: ResolverInput) {
     this.input = input;
@@ -55,7 +55,7 @@ export class Resolver {
     const options = this.input.projects.optionsFor(folder);
     const { paths, baseUrl, pathsBasePath } = options;
     if (!paths && !baseUrl) return undefined;
-    const known = cached(this.byProject, options, () => new Map());
+    const known = cached(this.byAliases, aliasesKey(options), () => new Map());
     return cached(known, specifier, () => this.lookUp(specifier, '/', { paths, baseUrl, pathsBasePath }));
   }
 
@@ -107,3 +107,8 @@ export class Resolver {
     return path;
   }
 }
+
+/** The projects of a monorepo mostly inherit one set of aliases. */
+const aliasesKey = memoized(({ paths, baseUrl, pathsBasePath }: ts.CompilerOptions) =>
+  JSON.stringify([paths, baseUrl, pathsBasePath]),
+);

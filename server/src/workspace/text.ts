@@ -1,4 +1,4 @@
-import { countBefore } from './search';
+import { countBefore } from './lists';
 
 /** Offsets in UTF-16 code units, into text that has no byte-order mark. */
 export interface Span {

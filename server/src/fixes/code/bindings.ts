@@ -1,6 +1,6 @@
-import { append } from '../../facts/builder';
 import { contains } from '../../facts/navigate';
 import type { FileFacts, Term, Variable } from '../../facts/terms';
+import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { Span } from '../../workspace/text';
 import { applyChanges, type TextChange } from '../fix';

@@ -64,10 +64,6 @@ export function operandText(file: TextFile, term: Term): string {
   return isPrimary || text === `(${file.slice(term)})` ? text : `(${text})`;
 }
 
-export function isSpread(term: Term): boolean {
-  return term.kind === 'operation' && term.operator === '...';
-}
-
 /** Takes an entry, and one comma, out of an object literal. Comments stay. */
 export function withoutEntry(file: TextFile, object: ObjectTerm, entry: Entry): TextChange {
   const index = object.entries.indexOf(entry);

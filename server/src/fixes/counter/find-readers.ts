@@ -1,4 +1,3 @@
-import { append } from '../../facts/builder';
 import { contains, isLiteral } from '../../facts/navigate';
 import type { FileFacts, Term } from '../../facts/terms';
 import { usesOf, type Use } from '../../model/document-uses';
@@ -7,6 +6,7 @@ import type { Model } from '../../model/model';
 import { onwardFrom } from '../../model/onward';
 import { collectionsKey, hasKnownCollections } from '../../model/trace/paths';
 import type { ReadTrace } from '../../model/trace/traces';
+import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { hasMarkup } from '../code/syntax';
 import { Refusal } from '../fix';

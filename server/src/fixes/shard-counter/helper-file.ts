@@ -1,5 +1,5 @@
-import { append } from '../../facts/builder';
 import type { Trace } from '../../model/trace/traces';
+import { append } from '../../workspace/lists';
 import { dirname, join, relative } from '../../workspace/paths';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';

@@ -1,6 +1,6 @@
-import { append } from '../../facts/builder';
 import type { Access, Allow, SecurityRules } from '../../facts/security-rules';
 import { allowsOn } from '../../model/security';
+import { append } from '../../workspace/lists';
 import { basename } from '../../workspace/paths';
 import type { ChangeSet } from '../code/change-set';
 import { indentAt, newlineOf } from '../code/style';

@@ -1,10 +1,10 @@
-import { groupedBy } from '../../facts/builder';
 import type { Collection } from '../../model/indexes/collections';
 import type { Model } from '../../model/model';
 import { allowsOn } from '../../model/security';
 import { collectionId } from '../../model/trace/paths';
 import type { WriteTrace } from '../../model/trace/traces';
 import { DEFAULT_DATABASE } from '../../workspace/firebase-project';
+import { groupedBy } from '../../workspace/lists';
 import { addField } from '../code/add-field';
 import { partsOfCall } from '../code/call-parts';
 import type { ChangeSet } from '../code/change-set';

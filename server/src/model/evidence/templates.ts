@@ -1,4 +1,4 @@
-import { append } from '../../facts/builder';
+import { append } from '../../workspace/lists';
 import { pathKey, pathText, templateShape } from '../trace/paths';
 import type { Path } from '../trace/traces';
 import type { LoggedDocument } from './audit-log';

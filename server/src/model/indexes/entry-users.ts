@@ -1,4 +1,4 @@
-import { groupedBy } from '../../facts/builder';
+import { groupedBy } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { Write } from '../documents';
 import type { WriteTrace } from '../trace/traces';

@@ -1,5 +1,5 @@
-import { append } from '../../facts/builder';
 import { DEFAULT_DATABASE } from '../../workspace/firebase-project';
+import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import { collectionId } from '../trace/paths';

@@ -1,10 +1,10 @@
-import { append } from '../../facts/builder';
 import type { Composite, Override } from '../../facts/index-facts';
 import type { FileFacts } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
+import { append } from '../../workspace/lists';
+import { once } from '../../workspace/memo';
 import { placeKey } from '../../workspace/text';
 import type { Write } from '../documents';
-import { once } from '../interpret/values';
 import type { Flow } from '../rates/flows';
 import { isUnbounded } from '../trace/fan-out';
 import type { CommitTrace, ReadTrace, WriteTrace } from '../trace/traces';

@@ -1,5 +1,5 @@
-import { groupedBy } from '../../facts/builder';
 import type { Composite, Override, Scope } from '../../facts/index-facts';
+import { groupedBy } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { breakEvenOf, loadOf, type Load } from '../documents';
 import { isOver, product, weakest } from '../rates/factors';

@@ -1,5 +1,6 @@
-import { isSpread } from '../../facts/navigate';
+import { isModuleBody, isSpread } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
+import { once } from '../../workspace/memo';
 import { ancestry, constructorFrame } from './classes';
 import { evaluate, evaluateList } from './evaluate';
 import { eventEntry } from './entry-points';
@@ -13,7 +14,6 @@ import { gives, type How, type Invocation, type Outcome, type Run } from './outc
 import {
   choice,
   isHandle,
-  once,
   opaque,
   optionsOf,
   UNDEFINED,
@@ -39,10 +39,16 @@ export function interpretCall(call: Call, frame: Frame): Outcome {
 /** What a run of a function returns. */
 export function resultOf(frame: Frame): Value {
   const { fn, session } = frame;
+  // `getDb()` is called all over, and gives the same each time.
+  const isGetter = frame.args?.length === 0 && !frame.self && isModuleBody(fn.owner);
+  if (isGetter && session.databases.has(fn)) return session.databases.get(fn)!;
+
   let isRecursive = false;
   for (let outer = frame.caller?.frame; outer; outer = outer.caller?.frame) isRecursive ||= outer.fn === fn;
   if (isRecursive || frame.depth > MAX_RESULT_DEPTH || session.fuel-- <= 0) return opaque(fn.name ?? '');
-  return fn.returns.length ? choice(fn.returns.map((term) => evaluate(term, frame))) : UNDEFINED;
+  const result = fn.returns.length ? choice(fn.returns.map((term) => evaluate(term, frame))) : UNDEFINED;
+  if (isGetter && result.kind === 'database') session.databases.set(fn, result);
+  return result;
 }
 
 /** The runs that follow when a callback, which may be one of several or wrapped by a library, is called. */

@@ -1,3 +1,4 @@
+import { once } from '../../workspace/memo';
 import { ADMIN } from '../sdk';
 import { runsOf } from './calls';
 import { entry, scheduleEntry, type EntryHow } from './entry-points';
@@ -9,7 +10,6 @@ import {
   constant,
   numberOf,
   objectOf,
-  once,
   opaque,
   stringOf,
   text,

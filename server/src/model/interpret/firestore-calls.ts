@@ -1,4 +1,5 @@
 import type { Call } from '../../facts/terms';
+import { once } from '../../workspace/memo';
 import { CONSTRAINTS, DATABASE_MAKERS, METHOD_OF_FUNCTION, READ_METHODS, TRANSFORMS, WRITE_METHODS } from '../sdk';
 import { combine, resultOf, runsOf } from './calls';
 import { databaseFrom, descend, resultsOf, rootOf, storedIn, unknownReference } from './handles';
@@ -14,7 +15,6 @@ import {
   identityOf,
   isHandle,
   listOf,
-  once,
   opaque,
   optionsOf,
   stringOf,

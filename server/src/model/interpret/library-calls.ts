@@ -1,5 +1,6 @@
 import { isModuleBody } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
+import { once } from '../../workspace/memo';
 import * as names from '../known-names';
 import { closuresIn, resultOf, runsOf } from './calls';
 import { cloudFunction } from './cloud-functions';
@@ -18,7 +19,6 @@ import {
   GLOBAL,
   listOf,
   objectOf,
-  once,
   onceAcyclic,
   opaque,
   optionsOf,

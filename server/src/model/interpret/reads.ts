@@ -1,9 +1,10 @@
+import { once } from '../../workspace/memo';
 import type { ReadMode } from '../sdk';
 import { runsOf } from './calls';
 import { listenerEntry } from './entry-points';
 import { resultsOf, storedIn } from './handles';
 import type { Invocation, Outcome, Shape } from './outcome';
-import { listOf, once, opaque, UNDEFINED, type Reference, type Snapshot, type Value, type Writer } from './values';
+import { listOf, opaque, UNDEFINED, type Reference, type Snapshot, type Value, type Writer } from './values';
 
 /** A call that reads a document or a query, once or continually. */
 export function read(

@@ -1,8 +1,9 @@
 import { pieceAt, type Part } from '../../facts/parts';
-import type { Span } from '../../workspace/text';
+import type { FunctionTerm } from '../../facts/terms';
 import { cached } from '../../workspace/memo';
 import type { Module, Modules } from '../link/modules';
 import { topFrame, type Frame } from './frame';
+import type { Database } from './values';
 
 const FUEL_PER_CALL = 200;
 
@@ -24,8 +25,9 @@ export class Session {
   readonly modules: Modules;
   /** Counts down with each function evaluated for its result. */
   fuel = 0;
+  readonly databases = new Map<FunctionTerm, Database>();
   private readonly frames = new Map<Module, Frame>();
-  private readonly entered = new Map<Module, Set<Span>>();
+  private readonly entered = new Map<Module, Set<FunctionTerm>>();
   private readonly answers = new Map<string, Answer>();
 
   constructor(modules: Modules) {
@@ -69,7 +71,7 @@ export class Session {
   }
 
   noteRun({ fn, module }: Frame): void {
-    cached(this.entered, module, newSet).add(fn);
+    cached(this.entered, module, () => new Set()).add(fn);
   }
 
   grounds(): Grounds {
@@ -87,8 +89,4 @@ export class Session {
   private ask<T>(key: string, question: (modules: Modules) => T): T {
     return cached(this.answers, key, () => ({ key, question, answer: this.modules.answer(key, question) })).answer as T;
   }
-}
-
-function newSet(): Set<Span> {
-  return new Set();
 }

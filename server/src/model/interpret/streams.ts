@@ -1,5 +1,6 @@
 import { receiverOf, throughNames } from '../../facts/navigate';
 import type { Call, Term } from '../../facts/terms';
+import { once } from '../../workspace/memo';
 import * as names from '../known-names';
 import { runsOf } from './calls';
 import { entry, eventEntry, listenerEntry, secondsOf } from './entry-points';
@@ -9,7 +10,7 @@ import { withOpenRest } from './library-calls';
 import { elementOf, memberOf } from './members';
 import type { How, Invocation, Outcome, Run } from './outcome';
 import { inputsOf } from './provenance';
-import { once, opaque, stringOf, type Closure, type Lazy, type Snapshot, type Value } from './values';
+import { opaque, stringOf, type Closure, type Lazy, type Snapshot, type Value } from './values';
 
 /** An RxJS observable, as far as its source and the operators on the way say how often it emits. */
 interface Stream {

@@ -313,11 +313,6 @@ export function isHandle(value: Value): value is Handle {
   return HANDLE_KINDS.has(value.kind);
 }
 
-export function once<T extends object>(compute: () => T): Lazy<T> {
-  let result: T | undefined;
-  return () => (result ??= compute());
-}
-
 /** Like `once`, for a value that may turn out to need itself. It then sees an unknown. */
 export function onceAcyclic(compute: Lazy): Lazy {
   let result: Value | undefined;

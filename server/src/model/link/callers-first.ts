@@ -1,4 +1,4 @@
-import { append } from '../../facts/builder';
+import { append } from '../../workspace/lists';
 
 /** Puts each item after its callers. In a cycle, the one that is called from outside comes first. */
 export function callersFirst<T>(items: T[], callersOf: (item: T) => T[]): T[] {

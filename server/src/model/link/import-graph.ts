@@ -1,5 +1,5 @@
-import { append } from '../../facts/builder';
 import { specifiersIn } from '../../facts/skim';
+import { append } from '../../workspace/lists';
 import { dirname } from '../../workspace/paths';
 import type { Resolver } from '../../workspace/resolver';
 import type { TextFile } from '../../workspace/text';

@@ -1,10 +1,10 @@
-import { append } from '../../facts/builder';
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
 import { mayExport, specifiersIn, starExportsOf } from '../../facts/skim';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
 import type { Skipped } from '../../workspace/listing';
+import { append } from '../../workspace/lists';
 import type { TextFile } from '../../workspace/text';
 import type { Workspace } from '../../workspace/workspace';
 import { callersFirst } from './callers-first';

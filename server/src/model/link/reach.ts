@@ -1,6 +1,6 @@
-import { append } from '../../facts/builder';
 import { hasReExport } from '../../facts/skim';
 import type { FileFacts, Term } from '../../facts/terms';
+import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import { WRITE_METHOD_TEXT } from '../sdk';

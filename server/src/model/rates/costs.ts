@@ -21,7 +21,7 @@ export interface Remedy {
   dollars: number;
 }
 
-export const ROLL_UP_SECONDS = 60;
+const ROLL_UP_SECONDS = 60;
 export const EVENTS_PER_PAGE = 400;
 const MONTH_SECONDS = 30 * 24 * 3600;
 /** An aggregation costs one read for each thousand index entries. */

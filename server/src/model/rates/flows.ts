@@ -1,5 +1,5 @@
-import { append } from '../../facts/builder';
 import type { Config } from '../../workspace/config';
+import { append } from '../../workspace/lists';
 import { cached } from '../../workspace/memo';
 import type { Linked } from '../trace/link-traces';
 import { HISTORY_COLLECTION } from '../known-names';

@@ -1,4 +1,4 @@
-import { append } from '../../facts/builder';
+import { append } from '../../workspace/lists';
 import type { Measurement, Measurements } from '../../workspace/measured-file';
 import { memoized } from '../../workspace/memo';
 import type { StoredFiles } from '../../workspace/stored';

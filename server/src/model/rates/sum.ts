@@ -1,5 +1,5 @@
-import { append } from '../../facts/builder';
 import { enclosuresOf } from '../../facts/navigate';
+import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { Linked } from '../trace/link-traces';
 

@@ -1,4 +1,4 @@
-import { append, groupedBy } from '../../facts/builder';
+import { append, groupedBy } from '../../workspace/lists';
 import { memoized, memoizedByItems } from '../../workspace/memo';
 import type { Change } from '../interpret/outcome';
 import type { WriteOp } from '../sdk';

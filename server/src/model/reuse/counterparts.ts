@@ -1,7 +1,7 @@
-import { append } from '../../facts/builder';
 import { childrenOf } from '../../facts/navigate';
 import { pieceAt } from '../../facts/parts';
 import type { Entry, FileFacts, Step, Term } from '../../facts/terms';
+import { append } from '../../workspace/lists';
 import type { Place, Position, Span } from '../../workspace/text';
 import type { Unchanged } from './revision';
 

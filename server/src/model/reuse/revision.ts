@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { append } from '../../facts/builder';
 import { isModuleBody } from '../../facts/navigate';
-import { partsOf, pieceAt, type Part } from '../../facts/parts';
-import type { FileFacts, Term, Variable } from '../../facts/terms';
+import { partitionOf, pieceAt, type Part } from '../../facts/parts';
+import type { ClassTerm, FileFacts, Term, Variable } from '../../facts/terms';
+import { append } from '../../workspace/lists';
 import { cached, memoized } from '../../workspace/memo';
 import { fileTraits } from '../interpret/file-traits';
 import type { Module } from '../link/modules';
@@ -38,12 +38,12 @@ function compare(before: Module, after: Module): Unchanged {
 
 /** Pairs the statements that are the same apart from their functions, in order, and then those functions. */
 function align(before: Module, after: Module): Map<Part, Part> {
-  const { statements } = partsOf(after.facts);
+  const { statements } = partitionOf(after.facts);
   const candidates = new Map<string, number[]>();
   statements.forEach((statement, index) => append(candidates, signatures(after).get(statement)!, index));
   const aligned = new Map<Part, Part>();
   let last = -1;
-  for (const statement of partsOf(before.facts).statements) {
+  for (const statement of partitionOf(before.facts).statements) {
     const index = candidates.get(signatures(before).get(statement)!)?.find((one) => one > last);
     if (index === undefined) continue;
     const same = statements[(last = index)]!;
@@ -65,7 +65,7 @@ const signatures = memoized(({ facts, reach }: Module): Map<Part, string> => {
   for (const owner of classesIn(facts)) note(owner, [...owner.members.keys()].join());
 
   const signed = new Map<Part, string>();
-  for (const piece of partsOf(facts).pieces) {
+  for (const piece of partitionOf(facts).pieces) {
     const own = `${facts.file.slice(piece)}\0${notes.get(piece)?.sort().join() ?? ''}\0`;
     signed.set(piece.part, (signed.get(piece.part) ?? '') + own);
   }
@@ -92,6 +92,6 @@ function placesOf(variables: Variable[], facts: FileFacts): (Part | string | und
   });
 }
 
-function classesIn({ body }: FileFacts): NonNullable<FileFacts['body']['memberOf']>[] {
+function classesIn({ body }: FileFacts): ClassTerm[] {
   return body.nested.flatMap((fn) => (fn.memberOf?.construct === fn ? fn.memberOf : []));
 }

@@ -1,8 +1,8 @@
 import type { RateDirective } from '../../facts/directives';
 import { contains } from '../../facts/navigate';
 import type { Call, FileFacts } from '../../facts/terms';
+import { countBefore } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
-import { countBefore } from '../../workspace/search';
 import type { Place } from '../../workspace/text';
 import { pathKey } from './paths';
 import { EMPTY_ROUTE, type RouteKey } from './route-keys';

@@ -1,6 +1,6 @@
-import { append } from '../../facts/builder';
 import { areExclusive, enclosuresOf } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
+import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { usesOf } from '../document-uses';
 import type { Model } from '../model';

@@ -1,6 +1,6 @@
-import { append } from '../../facts/builder';
 import type { Call } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
+import { append } from '../../workspace/lists';
 import { comparePlaces, type Place } from '../../workspace/text';
 import type { Write } from '../documents';
 import { placeOf, type ReadTrace, type Site, type TransactionTrace } from '../trace/traces';

@@ -1,7 +1,7 @@
-import { append } from '../../facts/builder';
 import type { Fix } from '../../fixes/fix';
 import { counted } from '../../model/rates/factors';
 import type { RuleId } from '../../workspace/config';
+import { append } from '../../workspace/lists';
 import type { Place, TextFile } from '../../workspace/text';
 import { worstFirst, type Analysis, type Finding } from '../analysis';
 import type { Section } from '../explanation';
