@@ -19,14 +19,23 @@ test.each([
   ['a barrel', `import { save } from './barrel';\n${twice('save(uid)')}`],
   ['a destructured export', `import { second } from './pair';\n${twice('second(uid)')}`],
   ['an export after a type', `import { third } from './pair';\n${twice('third(uid)')}`],
+  ['an export list with a comment', `import { fourth } from './pair';\n${twice('fourth(uid)')}`],
+  ['a decorated class', `import { Fifth } from './pair';\n${twice('new Fifth().keep(uid)')}`],
   ['a second declarator', `import { $später } from './pair';\n${twice('$später(uid)')}`],
 ])('callers are found through %s', (_, code) => {
   const pair = `import { save } from './save';
     export const { first, second } = { first: 1, second: save }
     export const none = () => {}, $später: Saver = save
     interface Sent { a: 1, b: string }
-    export const third = save`;
-  runs({ 'a.tsx': code, 'barrel.ts': `export * from './save';`, 'pair.ts': pair }, 0.0333);
+    export const third = save
+    export {
+      // save as old;
+      save as fourth,
+    }
+    export @Injectable({ at: 'root' }) class Fifth { keep(uid) { save(uid) } }`;
+  // Unless it is called, the class's method counts as one more click.
+  const rate = code.includes('Fifth') ? 0.0333 : 0.05;
+  runs({ 'a.tsx': code, 'barrel.ts': `export * from './save';`, 'pair.ts': pair }, rate);
 });
 
 test.each([

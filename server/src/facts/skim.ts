@@ -6,9 +6,11 @@ import type { TextFile } from '../workspace/text';
 const SPECIFIER = /\b(?:from|import|require)\s*(?:\(\s*)?['"`]([^'"`\s]+)['"`]/g;
 const NAMED_IMPORT = /\b(?:import|export)\b([^{}*;'"()=]{0,200}?)(?:\{([^{}]*)\}\s*)?\bfrom\s*['"]([^'"]+)/g;
 const STAR_EXPORT = /\bexport\s*\*\s*from\s*['"]([^'"]+)/g;
-// A list or a pattern, a declaration, or a further declarator. They only look ahead, so that one cannot hide the next.
-const EXPORT =
-  /\bexport\b(?=\s*(?:(?:(?:type|const|let|var)\s*)?([{[](?:(?!\bexport\b)[^;])*)|(?!\s|type\s|interface\s)([^=(<{;:]{0,500})))|,(?=\s*([^\s,:=(){}]+)\s*(?::[^,;=]{0,200})?=)/g;
+// A list or a pattern, taken to run up to the next export, since a comment in it may hold any character.
+const EXPORTED_LIST = /\bexport\s*(?:(?:type|const|let|var)\s*)?([{[][^]*?)(?=\nexport\b|$)/g;
+// These only look ahead, so that one cannot hide the next.
+const EXPORTED_DECLARATION = /\bexport\b(?=\s*(?!\s|type\s|interface\s)(@[^]{0,2000}|[^=(<{;:]{0,500}))/g;
+const FURTHER_DECLARATOR = /,(?=\s*([^\s,:=(){}]+)\s*(?::[^,;=]{0,200})?=)/g;
 const ACCESS = /(?<!this)\.\s*([^\s.,;:()[\]{}<>=!?&|+*/'"`-]+)|\[['"]([^'"\n]*)['"]\]|\{([^{}()]*)\}\s*[=:]/g;
 const ASSIGNED_EXPORTS = /\bexports\b|\bexport\s*=/;
 const WORD = /[\p{ID_Continue}$]+/gu;
@@ -35,7 +37,7 @@ export const starExportsOf = memoized(({ text }: TextFile) => Array.from(text.ma
 export const hasReExport = memoized(({ text }: TextFile) => /\bexport\s*(\*|\{[^{}]*\}\s*from)/.test(text));
 
 /** The members that a file may take from objects other than `this`. */
-export const membersAccessed = memoized(({ text }: TextFile) => wordsIn(text, ACCESS));
+export const membersAccessed = memoized(({ text }: TextFile) => wordsIn(text, [ACCESS]));
 
 export function mentions(file: TextFile, name: string): boolean {
   return cached(mentionsIn(file), name, () => hasWord(file.text, name));
@@ -63,11 +65,14 @@ const importsOf = memoized(({ text }: TextFile) => {
 });
 
 /** Undefined where exports are assigned, as in CommonJS, and may have any name. */
-const exportsOf = memoized(({ text }: TextFile) => (ASSIGNED_EXPORTS.test(text) ? undefined : wordsIn(text, EXPORT)));
+const exportsOf = memoized(({ text }: TextFile) =>
+  ASSIGNED_EXPORTS.test(text) ? undefined : wordsIn(text, [EXPORTED_LIST, EXPORTED_DECLARATION, FURTHER_DECLARATOR]),
+);
 
-/** The words in what a pattern's three groups match. */
-function wordsIn(text: string, pattern: RegExp): Set<string> {
+/** The words in what the patterns' groups match. */
+function wordsIn(text: string, patterns: RegExp[]): Set<string> {
   let found = '';
-  for (let match; (match = pattern.exec(text));) found += ` ${match[1] ?? match[2] ?? match[3]}`;
+  for (const pattern of patterns)
+    for (let match; (match = pattern.exec(text));) found += ` ${match[1] ?? match[2] ?? match[3]}`;
   return new Set(found.match(WORD));
 }
