@@ -59,8 +59,7 @@ function moveWithEdit(shown: ShownLens[], before: TextFile, after: TextFile): Sh
   const spansLines = /[\r\n]/.test(before.slice(replaced));
   const growth = after.text.length - before.text.length;
   return shown.flatMap((lens) => {
-    const start = before.lineStart(lens.place.start.line) + lens.place.start.column - 1;
-    const end = before.lineStart(lens.place.end.line) + lens.place.end.column - 1;
+    const { start, end } = before.span(lens.place);
     let span = { start, end };
     if (start >= replaced.end) span = { start: start + growth, end: end + growth };
     else if (end > replaced.start) {

@@ -15,8 +15,8 @@ export interface Completion {
 }
 
 /** The collections and the fields that the code uses, for a value of an index file. */
-export function completionsAt({ indexes }: Analysis, file: TextFile, { line, column }: Position): Completion[] {
-  const offset = file.lineStart(line) + column - 1;
+export function completionsAt({ indexes }: Analysis, file: TextFile, position: Position): Completion[] {
+  const offset = file.offset(position);
   const { path, isAtPropertyKey, previousNode } = getLocation(file.text, offset);
   if (isAtPropertyKey || (path[0] !== 'indexes' && path[0] !== 'fieldOverrides')) return [];
   const { tree } = parseJson(file);

@@ -57,11 +57,7 @@ function byIdentity(entries: Entry[]): Map<string, Entry[]> {
 function subjectOf({ site, place, write, transaction, traces = [] }: RuleFinding, read: Read): string {
   if (!site) {
     const file = read(place.file);
-    const { start, end } = place;
-    const lines = file?.text.slice(
-      file.lineStart(start.line) + start.column - 1,
-      file.lineStart(end.line) + end.column - 1,
-    );
+    const lines = file?.slice(file.span(place));
     return (lines ?? '').replace(/[\s,;'"`]+/g, ' ').trim();
   }
   const writes = write ? [write] : (transaction?.writes ?? []);

@@ -50,7 +50,7 @@ export function runRules(model: Model, onFault: (reason: string) => void): RuleF
   function isShown(finding: RuleFinding): boolean {
     const { rule, place, site, routes = [] } = finding;
     const facts = site?.facts ?? factsByPath.get(place.file);
-    const start = facts && facts.file.lineStart(place.start.line) + place.start.column - 1;
+    const start = facts?.file.offset(place.start);
     const direct = facts && start !== undefined ? suppressionsOver(facts, { start, end: start }, rule) : [];
     const onRoutes = routes.map((route) =>
       route.flatMap(({ facts: own, call }: Site) => suppressionsOver(own, call.nameSpan, rule)),

@@ -1,9 +1,13 @@
 import { createScanner, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import type { Place, Span, TextFile } from './text';
+import { TextFile, type Place, type Span } from './text';
 
 export interface FileError {
   place: Place;
   message: string;
+}
+
+export function unreadable(path: string): FileError {
+  return { place: new TextFile(path, '').place({ start: 0, end: 0 }), message: 'It cannot be read.' };
 }
 
 export type JsonNode = Node;

@@ -9,7 +9,7 @@ import {
   type Database,
   type FirebaseProject,
 } from './firebase-project';
-import type { FileError } from './json';
+import { unreadable, type FileError } from './json';
 import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
 import { MEASURED_FILE, type Measurements } from './measured-file';
 import { cached } from './memo';
@@ -17,7 +17,6 @@ import { Packages } from './packages';
 import { basename, childOf, dirname, foldersUpFrom, isWithin } from './paths';
 import { Resolver } from './resolver';
 import { StoredFiles } from './stored';
-import { TextFile } from './text';
 import { TsProjects } from './ts-projects';
 
 interface FolderSettings {
@@ -115,8 +114,4 @@ export class Layout {
     this.configErrors.push(config);
     return { config: DEFAULT_CONFIG, excluded: [], error: config };
   }
-}
-
-function unreadable(path: string): FileError {
-  return { place: new TextFile(path, '').place({ start: 0, end: 0 }), message: 'It cannot be read.' };
 }

@@ -2,9 +2,10 @@ import { renameSync, writeFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
 import type { Files } from './files';
-import { isRecord, parseJson, type FileError } from './json';
+import { isRecord, parseJson, unreadable, type FileError } from './json';
+import { cached } from './memo';
 import { dirname, foldersUpFrom, join } from './paths';
-import { TextFile } from './text';
+import type { TextFile } from './text';
 
 /** A kind of file that a command writes and that users commit. */
 export interface StoredKind<T> {
@@ -38,8 +39,7 @@ export class StoredFiles<T> {
   }
 
   in(folder: string): Stored<T> | undefined {
-    if (!this.byFolder.has(folder)) this.byFolder.set(folder, this.read(folder));
-    return this.byFolder.get(folder);
+    return cached(this.byFolder, folder, () => this.read(folder));
   }
 
   private read(folder: string): Stored<T> | undefined {
@@ -47,7 +47,7 @@ export class StoredFiles<T> {
     const file = this.files.read(path);
     const [, parent] = foldersUpFrom(folder);
     if (this.files.isUnreadable(path)) {
-      this.errors.push({ place: new TextFile(path, '').place({ start: 0, end: 0 }), message: 'It cannot be read.' });
+      this.errors.push(unreadable(path));
       return undefined;
     }
     if (!file) return parent ? this.in(parent) : undefined;

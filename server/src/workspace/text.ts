@@ -47,6 +47,14 @@ export class TextFile {
     return { line, column: offset - starts[line - 1]! + 1 };
   }
 
+  offset({ line, column }: Position): number {
+    return this.lineStart(line) + column - 1;
+  }
+
+  span({ start, end }: Place): Span {
+    return { start: this.offset(start), end: this.offset(end) };
+  }
+
   /** The start of a 1-based line, or the end of the text for a line past it. */
   lineStart(line: number): number {
     return this.lineStarts()[line - 1] ?? this.text.length;

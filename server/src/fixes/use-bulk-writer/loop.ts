@@ -16,7 +16,7 @@ export interface Starter {
 /** Every write must be queued by the time that the loop ends, since the writer is closed then. */
 export function starterOf({ site: { call }, fanOut }: WriteTrace, { file }: FileEditor): Starter {
   const { place } = fanOut!;
-  const offset = place.file === file.path ? file.lineStart(place.start.line) + place.start.column - 1 : -1;
+  const offset = place.file === file.path ? file.offset(place.start) : -1;
   const isTheLoop = ({ start, end }: Span): boolean => start <= offset && offset < end;
   for (let inner: Term = call; ;) {
     const owner: FunctionTerm = inner.owner;

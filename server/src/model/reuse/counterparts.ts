@@ -2,7 +2,7 @@ import { childrenOf } from '../../facts/navigate';
 import { pieceAt } from '../../facts/parts';
 import type { Entry, FileFacts, Step, Term } from '../../facts/terms';
 import { append } from '../../workspace/lists';
-import type { Place, Position, Span } from '../../workspace/text';
+import type { Place, Span } from '../../workspace/text';
 import type { Unchanged } from './revision';
 
 export type Node = Term | Step | Entry;
@@ -31,9 +31,8 @@ export class Counterparts {
     return this.found.get(old);
   }
 
-  place({ start, end }: Place): Place | undefined {
-    const offsetOf = ({ line, column }: Position): number => this.before.file.lineStart(line) + column - 1;
-    const span = this.span({ start: offsetOf(start), end: offsetOf(end) });
+  place(old: Place): Place | undefined {
+    const span = this.span(this.before.file.span(old));
     return span && this.after.file.place(span);
   }
 
