@@ -301,3 +301,107 @@ test('an array whose records are changed in place gains nothing', () => {
   updateDoc(b.ref, { notes: [...b.get('notes'), { text }] }); // => { sharing: 'shared' }
 }`);
 });
+
+test('an amount on a document that the app lists only for its user or team, unless it is a tally', () => {
+  sharing(`${AUTH}export const load = (orgId, tag) => [
+  getDocs(query(collection(db, 'budgets'), where('holder', '==', getAuth().currentUser.uid))),
+  getDocs(query(collection(db, 'tills'), where('orgId', '==', orgId))),
+  getDocs(query(collection(db, 'funds'), where('orgId', '==', orgId))),
+  getDocs(query(collection(db, 'funds'), where('tag', '==', tag))),
+];
+export function all(id, amount) {
+  updateDoc(doc(db, 'budgets', id), { spent: increment(amount) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'tills', id), { cash: increment(amount) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'tills', id), { opened: increment(1) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'funds', id), { raised: increment(amount) }); // => { sharing: 'shared' }
+}`);
+});
+
+test.each([
+  ['request.auth.uid == resource.data.buyer', 'single'],
+  ['isAdmin() || (signedIn() && (is(resource.data.buyer) || is(resource.data.seller)))', 'single'],
+  ['isAdmin()', 'shared'],
+  ['signedIn()', 'shared'],
+  ['is(resource.data.buyer) || resource.data.isOpen', 'shared'],
+  ['!is(resource.data.buyer)', 'shared'],
+  ['request.auth.uid in resource.data.members', 'shared'],
+  ['endless()', 'shared'],
+])('with reads allowed if %s, the writers of an amount are %s', (condition, kind) => {
+  check(
+    {
+      'firebase.json': '{ "firestore": { "rules": "firestore.rules" } }',
+      'firestore.rules': `service cloud.firestore { match /databases/{database}/documents {
+  function signedIn() { return request.auth != null; }
+  function is(id) { return signedIn() && request.auth.uid == id; }
+  function isAdmin() { return request.auth.token.admin == true; }
+  function endless() { return endless() || endless(); }
+  match /deals/{id} { allow read: if ${condition}; }
+} }`,
+      'app.ts': `${ADMIN}export const pay = (id, amount) =>
+  db.doc(\`deals/\${id}\`).update({ paid: FieldValue.increment(amount) }); // => { sharing: '${kind}' }`,
+    },
+    [],
+  );
+});
+
+test("a document that is looked up by a person is that person's", () => {
+  sharing(`${ADMIN}export async function all(wallet, slug) {
+  const [rank] = (await db.collection('ranks').where('walletAddress', '==', wallet).get()).docs;
+  rank.ref.update({ points: FieldValue.increment(5) }); // => { sharing: 'single' }
+  rank.ref.update({ views: FieldValue.increment(1) }); // => { sharing: 'shared' }
+  const [clan] = (await db.collection('clans').where('slug', '==', slug).get()).docs;
+  clan.ref.update({ points: FieldValue.increment(5) }); // => { sharing: 'shared' }
+}`);
+});
+
+test('handlers that share a wrapper do not share their children', () => {
+  sharing(`${ADMIN}import { onCall } from 'firebase-functions/https';
+const callable = (handler) => onCall((request) => handler(request.data));
+export const quote = callable(async ({ id }) => {
+  await db.collection(\`jobs/\${id}/quotes\`).add({});
+  await db.doc(\`jobs/\${id}\`).update({ quotedAt: Date.now() }); // => { sharing: 'shared' }
+});
+export const rename = callable(({ id, title }) => db.doc(\`jobs/\${id}\`).update({ title })); // => { sharing: 'single' }`);
+});
+
+test("a document's own parts, history, version and rare events are no signs", () => {
+  sharing(`${AUTH}export async function all(id, url, amount, holder) {
+  const me = getAuth().currentUser.uid;
+  updateDoc(doc(db, 'a', id), { files: arrayUnion({ url }) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'b', id), { files: arrayUnion({ url, me }) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'c', id), { holder, history: arrayUnion({ me }) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'd', id), { amount, bidHistory: arrayUnion({ me }) }); // => { sharing: 'shared' }
+  updateDoc(doc(db, 'e', id), { reportCount: increment(1) }); // => { sharing: 'single' }
+  updateDoc(doc(db, 'e', 'all'), { reportCount: increment(1) }); // => { sharing: 'global' }
+  updateDoc(doc(db, 'f', id), { isFree: false, taker: me }); // => { sharing: 'single' }
+  const stored = await getDoc(doc(db, 'g', id));
+  updateDoc(stored.ref, { version: stored.get('version') + 1 }); // => { sharing: 'single' }
+  updateDoc(stored.ref, { level: stored.get('level') + 1, status: 'review' }); // => { sharing: 'single' }
+  updateDoc(stored.ref, { level: stored.get('level') + 1 }); // => { sharing: 'shared' }
+}`);
+});
+
+test('a view is a sign when it notes when or who', () => {
+  sharing(`${WEB}import { useEffect } from 'react';
+export function Page({ id, frame }) {
+  useEffect(() => {
+    updateDoc(doc(db, 'a', id), { frame }); // => { sharing: 'single' }
+    updateDoc(doc(db, 'b', id), { seenAt: Date.now() }); // => { sharing: 'shared' }
+  }, []);
+}`);
+});
+
+test.each([
+  ["'/admin/a/:id'", '', 'single'],
+  ["'/a/:id', [signIn, requireRole('admin')]", '', 'single'],
+  ["'/a/:id'", "const user = requireUser(req, ['admin', 'moderator']);", 'single'],
+  ["'/a/:id'", "if (!req.roles.includes('admin')) return;", 'single'],
+  ["'/a/:id'", "const user = requireUser(req, ['admin', 'reader']);", 'shared'],
+  ["'/a/:id', requireRole('customer')", '', 'shared'],
+])('the writers of the route %s with "%s" are %s', (route, guard, kind) => {
+  sharing(`${ADMIN}import express from 'express';
+express().post(${route}, (req) => {
+  ${guard}
+  db.doc(\`a/\${req.params.id}\`).update({ n: FieldValue.increment(1) }); // => { sharing: '${kind}' }
+});`);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../support/check';
-import { ADMIN } from '../support/project';
+import { ADMIN, WEB } from '../support/project';
 import { exemption, indexFile, open } from './support';
 
 const only = ['index-fanout'];
@@ -72,6 +72,18 @@ test('a few people, adding a key at a time', () => {
     `${ADMIN}export const mark = (uid, otherId) => db.doc(\`chats/\${uid}_\${otherId}\`).update({ [\`seen.\${uid}\`]: true });
 export const Row = ({ id, courseId }) => <a onClick={() => db.doc(\`a/\${id}\`).update({ [\`roles.\${courseId}\`]: 'tutor' })} />;
 export const record = (id, runId) => db.doc(\`b/\${id}\`).update({ [\`runs.\${runId}\`]: 1 }); // => index-fanout`,
+    only,
+  );
+});
+
+test('leaves alone a list that one person makes by hand, and a list of stages', () => {
+  check(
+    `${WEB}export const Task = ({ id, url }) => <a onClick={() => {
+  updateDoc(doc(db, 'a', id), { files: arrayUnion({ url }) });
+  updateDoc(doc(db, 'b', id), { status: 'done', history: arrayUnion({ url }) });
+  updateDoc(doc(db, 'c', id), { history: arrayUnion({ url }) }); // => index-fanout
+  updateDoc(doc(db, 'd', id), { replies: arrayUnion({ url }) }); // => index-fanout
+}} />;`,
     only,
   );
 });

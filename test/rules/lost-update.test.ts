@@ -111,3 +111,52 @@ export async function list(request, item) {
   await snap.ref.update({ items: [...snap.get('items'), item] });
 }`);
 });
+
+test('a form replaces the record that filled it, and an owner edits a list that nobody else is shown', () => {
+  lost(`${WEB}import { useEffect, useState } from 'react';
+export function Page({ id, uid, change }) {
+  const [shop, setShop] = useState();
+  const [list, setList] = useState();
+  useEffect(async () => {
+    setShop((await getDoc(doc(db, 'shops', id))).data());
+    setList((await getDocs(query(collection(db, 'lists'), where('userId', '==', uid)))).docs[0]);
+  }, []);
+  return <a onClick={() => {
+    updateDoc(doc(db, 'shops', id), { hours: { ...shop.hours, ...change } });
+    updateDoc(doc(db, 'shops', id), { tags: [...shop.tags, change] }); // => lost-update
+    updateDoc(list.ref, { items: [...list.get('items'), change] });
+    updateDoc(list.ref, { edits: list.get('edits') + 1 }); // => lost-update
+  }} />;
+}`);
+});
+
+test('a step that closes the way behind it, unless the user joins by it', () => {
+  lost(`${ADMIN}export async function close(id, uid, note) {
+  const snap = await db.doc(\`cases/\${id}\`).get();
+  await snap.ref.update({ status: 'seen', notes: [...snap.get('notes'), note] }); // => lost-update
+  if (snap.get('status') !== 'open') return;
+  await snap.ref.update({ status: 'shut', notes: [...snap.get('notes'), note] });
+  await snap.ref.update({ status: 'full', team: [...snap.get('team'), uid] }); // => lost-update
+}`);
+});
+
+test('saving a whole record, unless something adds to it meanwhile', () => {
+  lost(`${ADMIN}export async function save(id, title) {
+  const [a, b] = [await db.doc(\`a/\${id}\`).get(), await db.doc(\`b/\${id}\`).get()];
+  await a.ref.set({ ...a.data(), title });
+  await b.ref.set({ ...b.data(), title }); // => lost-update
+}
+export const rename = (id, title) => db.doc(\`a/\${id}\`).update({ title });
+export const like = (id) => db.doc(\`b/\${id}\`).update({ likes: FieldValue.increment(1) });`);
+});
+
+test("the staff's edits of one list, unless a user changes it too", () => {
+  lost(`${ADMIN}export async function edit(request, item) {
+  requireAdmin(request);
+  const snap = await db.doc('a/all').get();
+  await snap.ref.update({ menu: [...snap.get('menu'), item] });
+  await snap.ref.update({ menu: snap.get('menu').filter((one) => one !== item) });
+  await snap.ref.update({ wishes: [...snap.get('wishes'), item] }); // => lost-update
+}
+export const wish = (item) => db.doc('a/all').update({ wishes: FieldValue.arrayUnion(item) });`);
+});

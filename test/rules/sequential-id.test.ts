@@ -37,6 +37,7 @@ test('under a varying parent, only where a crowd may write', () => {
   ids(`export async function all(id, other, rows) {
   await db.doc(\`a/\${id}/comments/\${Date.now()}\`).set({}); // => sequential-id
   await db.doc(\`a/\${id}/comments/\${other}/replies/\${Date.now()}\`).set({});
+  await db.doc(\`companies/\${id}/quotes/\${Date.now()}\`).set({});
   await db.doc(\`a/\${rows[0].post.userId}/notes/\${Date.now()}\`).set({});
   await db.doc(\`a/\${id}/rounds/\${(await db.collection('rounds').get()).size + 1}\`).set({});
   // firebreak-rate 800/s

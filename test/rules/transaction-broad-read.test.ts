@@ -38,3 +38,10 @@ onDocumentDeleted('shops/{id}', ({ params }) => db.runTransaction(async (tx) => 
   (await tx.get(orders)).forEach((order) => tx.delete(order.ref)); // => transaction-broad-read
 }));`);
 });
+
+test('a collection under two varying parents', () => {
+  broad(`export const sum = (shop, id) => db.runTransaction(async (tx) => {
+  await tx.get(db.collection(\`shops/\${shop}/bills/\${id}/lines\`));
+  await tx.get(db.collection(\`shops/\${shop}/bills\`)); // => transaction-broad-read
+});`);
+});

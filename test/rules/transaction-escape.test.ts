@@ -67,3 +67,14 @@ test('a second read of a document that the transaction holds', () => {
     only,
   );
 });
+
+test('a listing of references, which no transaction can make', () => {
+  check(
+    `${ADMIN}export const run = () => db.runTransaction(async (tx) => {
+  const pots = await tx.getAll(...(await db.collection('pots').listDocuments()));
+  await db.collection('pots').get(); // => transaction-escape
+  pots.forEach((pot) => tx.update(pot.ref, { isFull: true }));
+});`,
+    only,
+  );
+});

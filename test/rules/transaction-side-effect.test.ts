@@ -83,3 +83,16 @@ test('on a server, a path that gives up before any write runs once', () => {
     ['transaction-side-effect'],
   );
 });
+
+test('a logger that sends its lines away', () => {
+  check(
+    `${ADMIN}const post = (text) => fetch('https://example.com', { body: text });
+const logger = { warn: (text) => post(text) };
+export const book = (ref) => db.runTransaction(async (tx) => {
+  logger.warn('booking');
+  post('booked'); // => transaction-side-effect
+  tx.update(ref, { isBooked: true });
+});`,
+    ['transaction-side-effect'],
+  );
+});

@@ -111,7 +111,7 @@ export const USER_ID_FIELDS = words('uid userId user_id sub id email');
 export const ACTOR_NAME =
   /^_?(my|current|own|auth|logged_?in|signed_?in)?_?(uid|user_?(u?id|email|address))$|^my_?(id|username)$|^(player|participant|sender|buyer|payer)_?id$|^from_?(user_?)?(u?id|email)$/i;
 export const ACTOR_OBJECT_NAME =
-  /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user(Info|Data)?$|^me$|^my(Info|Profile|Account)$/i;
+  /^[_$]?((my|current|auth|firebase|logged_?in|signed_?in)_?)?user(Info|Data|Profile)?$|^me$|^my(Info|Profile|Account)$/i;
 /** In a path with one of these, the follower acts, and the other person is followed. */
 export const FOLLOWER_SEGMENT = /^\{?(follower|subscriber|fan)s?_?(u?id)?\}?$/i;
 /** Things that hold their author's ID, which is not the reader's. */
@@ -119,31 +119,41 @@ export const CONTENT_NAME =
   /post|comment|reply|message|item|doc|story|tweet|video|photo|review|article|product|order|room|event|entry|row|record/i;
 /** A document's own record of its edits, which says nothing of who else writes it. */
 export const HISTORY_COLLECTION = /histor|audit|updates|changes|revisions|versions|logs?$/i;
+/** A list that grows for as long as the app is used. */
+export const LOG_NAME = /notification|message|event|activit|transaction|comment|reading|sample|point/i;
+/** In the name of a list or the keys of its records: someone says or gives something, and so may anyone. */
+export const CONTRIBUTION_NAME =
+  /comment|message|repl(y|ies)|review|answer|vote|bid|post|^stor(y|ies)|text|body|content|note|user|uid|author|sender|player|member|by$|from/i;
 /** Ownership and audit stamps, which every document has whoever else writes it. */
-export const OWNER_FIELD = /^_?(owner|creator|author)|^(?!last).*ed_?by|^(uid|user_?(id|email))$/i;
+export const OWNER_FIELD = /^_?(owner|creator|author|admin|host|moderator)|^(?!last).*ed_?by|^(uid|user_?(id|email))$/i;
 export const OTHER_PERSON_NAME =
-  /target|other|friend|author|owner|creator|recipient|receiver|follow|profile|member|^to[A-Z_]/i;
+  /target|other|friend|author|owner|creator|recipient|receiver|follow|(?<!user)profile|member|^to[A-Z_]/i;
 /** A call that throws unless the caller is on the staff. */
 export const STAFF_CHECK =
   /^(check|assert|ensure|require|verify|throw\w*IfNot)(User)?(Is)?((Admin|Mod|Moderator|Staff|Owner)(Role|Access|User)?|Roles?)$|^(with|only)Admin\w*$|^adminOnly$/i;
 export const STAFF_FLAG = /^((is_?)?(super_?)?(admin|moderator|staff)|is_?(mod|owner|host))(Id|User)?$/i;
-/** Who runs a thing, as against who uses it. */
-export const STAFF_FIELD = /^(admin|owner|moderator|manager|editor|role)_?(s|u?ids)$/i;
-export const STAFF_PATH = /\/\(?admin(\)?\/|[^/]*$)/i;
+/** It throws unless the caller has one of the roles that it is given. */
+export const ROLE_CHECK = /^(require|assert|ensure)[A-Z]/;
+/** Who runs a thing, and what few users ever do to one: report it, block it, or be referred by it. */
+export const RARE_FIELD =
+  /^((admin|owner|moderator|manager|editor|role)_?(s|u?ids)|(report|block|flag|ban|refund|cancell?ation|error|referral|referred)(s|g?ed|ned)?_?(count|by|users|u?ids)?)$/i;
+export const STAFF_PATH = /\/\(?(super[-_]?)?admin(([-_]\w+)?\)?\/|[^/]*$)/i;
 export const USER_ID_NAME = /u?id$/i;
 /** The list of who belongs to a chat, a team or the like. */
-export const MEMBERS_FIELD = /^(member|participant|user|collaborator)_?(s|u?ids|emails)$|^sharedWith$/i;
+export const MEMBERS_FIELD = /^(member|participant|player|user|collaborator)_?(s|(user)?u?ids|emails)$|^sharedWith$/i;
 export const PEOPLE_COLLECTION = /^(user|player|member|customer|profile|participant|student|patient|employee)s?$/i;
 /** A collection or an ID that names a handful of people who work or live together. */
 export const TEAM_NAME =
   /^\{?(org|organi[sz]ation|household|famil(y|ie)|couple|compan(y|ie)|workspace|team)(s|_?id\})$/i;
 /** An ID that names a person, whatever the collection is called. */
-export const PERSON_ID = /\{\w*(email|wallet|phone|(customer|patient|student)_?u?id)/i;
+export const PERSON_ID = /\{\w*(created_?by|email|wallet|phone|(customer|patient|student|employee)_?u?id)/i;
 /** An ID that may be the acting user's or anybody else's. */
-export const ANY_USER_ID = /^\{(uid|user\w*)\}$/i;
+export const ANY_USER_ID = /\{(uid|user\w*)\}/i;
+/** A field that says whose a document is. */
+export const HOLDER_FIELD = /^(uid|(user|owner)_?u?id|owner|created_?by)$/i;
 /** What other people give a person. */
 export const RECEIVED_FIELD =
-  /follow(?!ing)|fan|subscriber|like|vote|view|visit|rating|review|karma|reputation|kudos|tip|received|unread|point|score/i;
+  /follow(?!ing)|fan|subscriber|like|vote|view|visit|rating|review|karma|reputation|kudos|tip|received|unread|score/i;
 /** What a person owns and spends. */
 export const PURSE_FIELD = /balance|deposit|withdraw|escrow|credits|coins|wallet/i;
 /** Objects that only carry a value in from outside, and say nothing of whose it is. */
@@ -164,7 +174,9 @@ export const TIME_ORDERED_ID_CALLS = words('ulid monotonicFactory v6 v7 uuidv7 k
 // ---- Fields
 
 /** Where a document stands in its life. */
-export const STAGE_FIELD = /^(status|state)$/i;
+export const STAGE_FIELD = /^(state|stage)$|^status|[a-z]Status$/;
+/** A number that counts a document's own saves or tries. */
+export const VERSION_FIELD = /version|revision|retr(y|ies)/i;
 export const ID_NAME = /^_?(u?id|uuid)$|[a-z0-9](Id|ID|Uid)$|_u?id$/;
 /** Fields that hold one of a few values, of which one usually gets most writes. */
 export const STATUS_NAME =
@@ -184,6 +196,8 @@ export const LOCAL_MODULES =
   /^(node:)?(crypto|util|assert|path|url)$|^(lodash|ramda|date-fns|dayjs|moment|zod|yup|joi|uuid|nanoid|rxjs|p-[\w-]+|bluebird|winston|pino|firebase-functions|@sentry|@nestjs\/(common|config)|@angular\/core)\b/;
 /** On a value whose origin is not in view, these are what is left to go by. */
 export const SENDING_CALLS = /^(send|publish|charge|upload|notify)([A-Z]|$)/;
+/** Whatever these reach, saying a thing twice does no harm. */
+export const LOGGING_CALLS = words('log debug info warn error');
 /** Calls that only make a client or a handle. */
 export const SET_UP_CALLS =
   /^(get[A-Z]\w*|create(Client|Transport)|initializeApp|auth|messaging|storage|database|bucket|file|ref|topic|setApiKey)$/;

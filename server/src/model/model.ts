@@ -6,11 +6,12 @@ import { placeKey, type Place } from '../workspace/text';
 import { groupWrites, type Write } from './documents';
 import { buildIndexes, type Indexes } from './indexes/indexes';
 import type { Modules, Progress } from './link/modules';
+import { audiencesIn, type Audience } from './rates/audiences';
 import { flowsOf } from './rates/flows';
 import { withMeasurements } from './rates/measured';
 import { linkTraces } from './trace/link-traces';
 import { traceJobs } from './trace/trace-jobs';
-import type { CommitTrace, OutsideTrace, ReadTrace, WriteTrace } from './trace/traces';
+import type { CommitTrace, OutsideTrace, Path, ReadTrace, WriteTrace } from './trace/traces';
 import { MAX_CALL_DEPTH, MAX_RUNS_PER_FUNCTION } from './trace/walk';
 import { groupTransactions, type Transaction } from './transactions/transaction';
 
@@ -25,6 +26,7 @@ export interface Model {
   commits: CommitTrace[];
   outsideCalls: OutsideTrace[];
   transactions: Transaction[];
+  audienceOf: (path: Path) => Audience;
   indexes: Indexes;
   skipped: Skipped[];
   /** Files that were analysed, but not to the end. */
@@ -50,7 +52,8 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
 
   const linked = linkTraces(traces);
   const reads = linked.read.map((one) => one.trace);
-  const estimates = flowsOf(linked.write, reads, (path) => layout.configFor(path));
+  const audienceOf = audiencesIn(reads, layout);
+  const estimates = flowsOf(linked.write, audienceOf, (path) => layout.configFor(path));
   const writes = groupWrites(layout.activeUsers ? estimates : withMeasurements(estimates, layout.measurements));
   const transactions = groupTransactions(
     linked.transaction.map((one) => one.trace),
@@ -70,6 +73,7 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
     commits,
     outsideCalls: linked.outside.map((one) => one.trace),
     transactions,
+    audienceOf,
     indexes: buildIndexes({ layout, files, writes, reads, commits }),
     skipped,
     partial,

@@ -1,6 +1,6 @@
 import type { Call } from '../facts/terms';
-import { PERSON_ID } from '../model/known-names';
 import type { Model } from '../model/model';
+import { mayOverlapAnother } from '../model/second-writer';
 import { documentText, pathKey } from '../model/trace/paths';
 import type { Field, Payload, WriteTrace } from '../model/trace/traces';
 import { append } from '../workspace/lists';
@@ -13,7 +13,7 @@ const REMEDIES = {
   map: 'Write only the fields that change, by their paths, or read and write in one transaction.',
 };
 
-export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
+export function lostUpdate({ writeTraces, reads, audienceOf }: Model): RuleFinding[] {
   // A read that bypasses the transaction around it is that rule's to report.
   const escaped = new Map<Call, Call[]>();
   for (const { transaction, site } of reads) if (transaction) append(escaped, site.call, transaction.call);
@@ -30,7 +30,7 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
       if (!rewrites?.read || rewrites.isTransactional) return false;
       const others = byPath.get(pathKey(trace.path))!;
       if (isScript && !rewrites.isSum) return false;
-      if (rewrites.kind !== 'number' && isOnlyWriter(field, trace, others)) return false;
+      if (!mayOverlapAnother(field, trace, others, audienceOf(trace.path))) return false;
       return !transaction || !escaped.get(rewrites.read.call)?.includes(transaction.call);
     });
     return stale.find((field) => field.rewrites?.kind !== 'map') ?? stale[0];
@@ -51,23 +51,3 @@ export function lostUpdate({ writeTraces, reads }: Model): RuleFinding[] {
 }
 
 const rewritten = memoized(({ fields }: Payload) => fields.filter((field) => field.rewrites));
-
-/** No other call changes the field, and this one does not overlap with itself, so there is no second write to lose. */
-function isOnlyWriter(
-  { path: [name], rewrites }: Field,
-  { site, path, route }: WriteTrace,
-  onSamePath: WriteTrace[],
-): boolean {
-  const { pace, access } = route.entry;
-  const isOfNew = rewrites?.read?.mode === 'trigger' && pace.kind === 'trigger' && !pace.on.includes('update');
-  // Two quick clicks on one's own list do overlap; two saves of one's own settings do not.
-  const isOwnSettings =
-    rewrites?.kind === 'map' && path.segments.some(({ kind, text }) => kind === 'actor' || PERSON_ID.test(text));
-  if (!isOfNew && !isOwnSettings && !access.isForStaff && pace.kind !== 'schedule') return false;
-  return !onSamePath.some(
-    (other) =>
-      other.site.call !== site.call &&
-      (other.op === 'update' || other.payload.merges) &&
-      (!name || other.payload.fields.some((field) => field.path[0] === name)),
-  );
-}

@@ -1,5 +1,5 @@
 import { loadOf } from '../model/documents';
-import { ANY_USER_ID } from '../model/known-names';
+import { ANY_USER_ID, TEAM_NAME } from '../model/known-names';
 import type { Model } from '../model/model';
 import { isOver, rateText } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
@@ -28,10 +28,10 @@ export function sequentialId({ writes }: Model): RuleFinding[] {
 function isSequential({ op, path, route, isInLoop }: WriteTrace): boolean {
   const id = path.segments.at(-1);
   if (!id?.rises || id.kind !== 'new' || (op !== 'set' && op !== 'create')) return false;
-  // One user's own collection, a nightly report or a one-off backup is never busy enough.
+  // One user's or one team's own collection, a nightly report or a one-off backup is never busy enough.
   const isPerUser = path.segments
     .slice(0, -1)
-    .some(({ kind, text }) => kind === 'actor' || kind === 'own' || ANY_USER_ID.test(text));
+    .some(({ kind, text }) => kind === 'actor' || kind === 'own' || ANY_USER_ID.test(text) || TEAM_NAME.test(text));
   const isOccasional = ['script', 'schedule'].includes(route.entry.pace.kind) && !isInLoop;
   return !isPerUser && !isOccasional;
 }

@@ -1,5 +1,8 @@
 import { memoized } from '../../workspace/memo';
+import { HISTORY_COLLECTION, LOG_NAME } from '../known-names';
 import type { Flow } from '../rates/flows';
+import { setsStage } from '../rates/signs';
+import { collectionId } from '../trace/paths';
 import type { Field, WriteTrace } from '../trace/traces';
 import { singleIndexesOf, startsWith, type Collection } from './collections';
 import { usersOfField } from './field-users';
@@ -12,6 +15,8 @@ export interface Fanout {
   shape: 'map' | 'array' | 'wide document';
   /** What its keys are the IDs of, if it gains one with each write. */
   keyedBy?: 'user' | 'thing';
+  /** It is an array that gains an element with each write. */
+  isAppended?: boolean;
 }
 
 /** From this many indexed fields, a write spends most of its time on index entries. */
@@ -36,10 +41,17 @@ export function unusedFanouts(indexes: Indexes, collection: Collection, flows: F
   return [...open.values()].filter((fanout) => isIndexed(fanout) && isUnused(indexes, collection, fanout.path));
 }
 
-/** A few people, adding a key at a time, never get near the limit. */
-function staysSmall({ keyedBy }: Fanout, { sharing, linked }: Flow): boolean {
-  const { isKnown, pace } = linked.trace.route.entry;
+/** A few people, adding a key at a time, never get near the limit. Nor does a list of a document's stages, or one that is made by hand. */
+function staysSmall({ keyedBy, isAppended, path }: Fanout, { sharing, linked: { trace } }: Flow): boolean {
+  const { isKnown, pace } = trace.route.entry;
   const isByHand = isKnown && pace.kind === 'action';
+  const isLog = [...path, collectionId(trace.path)].some(
+    (name = '') => HISTORY_COLLECTION.test(name) || LOG_NAME.test(name),
+  );
+  if (isAppended)
+    return (
+      sharing.kind === 'single' && (setsStage(trace.payload) || (isByHand && trace.sdk?.side === 'client' && !isLog))
+    );
   return !!keyedBy && (!!sharing.isConfined || (sharing.kind === 'single' && (keyedBy === 'user' || isByHand)));
 }
 
@@ -53,7 +65,9 @@ function fanoutOf(field: Field, { op, payload, route }: WriteTrace): Fanout | un
   if (keyAt < 0) {
     const isPeriodic = ['timer', 'schedule'].includes(route.entry.pace.kind);
     const growsWithTime = transform === 'arrayUnion' && isPeriodic && !carriesActor;
-    return traits.isOpenEnded || growsWithTime ? { path, shape: traits.shape === 'map' ? 'map' : 'array' } : undefined;
+    return traits.isOpenEnded || growsWithTime
+      ? { path, shape: traits.shape === 'map' ? 'map' : 'array', isAppended: transform === 'arrayUnion' }
+      : undefined;
   }
   const pilesUp = (op === 'update' || payload.merges) && transform !== 'delete';
   const keyedBy = openKey !== 'id' ? undefined : carriesActor ? 'user' : 'thing';

@@ -4,8 +4,8 @@ import { cached } from '../../workspace/memo';
 import type { Linked } from '../trace/link-traces';
 import { HISTORY_COLLECTION } from '../known-names';
 import { collectionId, parentKey, pathKey } from '../trace/paths';
-import type { Entry, ReadTrace, WriteTrace } from '../trace/traces';
-import { circlesAmong } from './doubts';
+import type { Entry, Path, Segment, WriteTrace } from '../trace/traces';
+import type { Audience } from './audiences';
 import {
   counted,
   product,
@@ -55,30 +55,33 @@ export interface Runs {
 const rated = new WeakMap<Linked, { inputs: unknown[]; flows: Flow[] }>();
 
 /** Rates every write. A trigger's rate needs those of the writes that start it. */
-export function flowsOf(writes: Linked<WriteTrace>[], reads: ReadTrace[], configFor: (path: string) => Config): Flow[] {
+export function flowsOf(
+  writes: Linked<WriteTrace>[],
+  audienceOf: (path: Path) => Audience,
+  configFor: (path: string) => Config,
+): Flow[] {
   const sourcesOf = sourcesAmong(writes);
   const parentsOfNew = new Map<string, string[]>();
   for (const { origin, trace } of writes) {
     const { path } = trace;
     if (path.segments.at(-1)?.kind === 'new' && !HISTORY_COLLECTION.test(collectionId(path) ?? ''))
-      append(parentsOfNew, origin, parentKey(path));
+      append(parentsOfNew, origin, parentKey(path) + idsOf(path.segments.slice(0, -2)));
   }
-  const circles = circlesAmong(reads);
-  const circlesKey = [...circles].join('\n');
   const inflows = new Map<Linked[], Inflow[]>();
 
   function flowsFor(linked: Linked<WriteTrace>): Flow[] {
     const { trace, origin } = linked;
     const config = configFor(trace.site.facts.file.path);
-    const addsChild = !!parentsOfNew.get(origin)?.includes(pathKey(trace.path)) && isActivityMark(trace);
-    const inputs = [config, addsChild, circlesKey, ...inflowsFor(linked)];
+    const addsChild = !!parentsOfNew.get(origin)?.includes(pathKey(trace.path) + idsOf(trace.path.segments));
+    const audience = audienceOf(trace.path);
+    const inputs = [config, addsChild, audience, ...inflowsFor(linked)];
     const known = rated.get(linked);
     if (known?.inputs.length === inputs.length && known.inputs.every((one, index) => one === inputs[index]))
       return known.flows;
 
     const inherited = inflowsFor(linked).map((inflow) => inheritedRuns(trace, inflow));
     const runs = inherited.length ? inherited : [ownRuns(linked, config)];
-    const flows = runs.map((one) => flowOf(linked, one, config, { addsChild, circles }));
+    const flows = runs.map((one) => flowOf(linked, one, config, { addsChild, audience }));
     rated.set(linked, { inputs, flows });
     return flows;
   }
@@ -182,9 +185,9 @@ function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config, surround
   return { linked, config, runs, sharing, factors, rate, total: product(everywhere), basis, totalBasis, perUser };
 }
 
-/** Saving a whole document, or setting a flag, is no note of activity. */
-function isActivityMark({ op, payload }: WriteTrace): boolean {
-  return (op === 'update' || payload.merges) && !payload.isOpen && payload.fields.some((field) => !field.isConstant);
+/** Handlers that share a wrapper share an origin, so only the values tell their documents apart. */
+function idsOf(segments: Segment[]): string {
+  return segments.flatMap(({ ids }) => ids).join();
 }
 
 function shareFactors({ per }: Runs, { base, hottestShare, why }: Sharing, users: Factor, config: Config): Factor[] {

@@ -1,8 +1,9 @@
 import type { Config } from '../../workspace/config';
 import type { Place } from '../../workspace/text';
 import type { Segment, WriteTrace } from '../trace/traces';
-import { doubtAbout, type Circles } from './doubts';
-import { signInEntry, signInPayload } from './signs';
+import type { Audience } from './audiences';
+import { doubtAbout } from './doubts';
+import { signInEntry, signInPayload, signOfActivity } from './signs';
 
 export type SharingKind = 'global' | 'shared' | 'single' | 'sharded' | 'fresh' | 'unknown';
 
@@ -33,7 +34,7 @@ export interface Inheritance {
 export interface Surroundings {
   /** The same run adds a document under it. */
   addsChild: boolean;
-  circles: Circles;
+  audience: Audience;
 }
 
 /** How much of a write's traffic lands on one document. */
@@ -41,7 +42,7 @@ export function sharingOf(
   trace: WriteTrace,
   config: Config,
   inheritance: Inheritance | undefined,
-  { addsChild, circles }: Surroundings,
+  { addsChild, audience }: Surroundings,
 ): Sharing {
   const segments = inheritance?.segments ?? trace.path.segments;
   const as = (kind: Sharing['base'], why: string): Sharing => ({ kind, base: kind, why });
@@ -57,13 +58,13 @@ export function sharingOf(
   const sign =
     signInPayload(trace) ??
     signInEntry(trace, !!inheritance?.kept) ??
-    (addsChild && trace.op !== 'delete' ? 'it is written whenever a document is added under it' : undefined) ??
+    signOfActivity(trace, addsChild) ??
     (shard && 'writes are spread over shards');
   const doubt = shard
     ? undefined
     : inheritance?.isForStaff
       ? 'only administrators make the write that starts it'
-      : doubtAbout(trace, segments, circles);
+      : doubtAbout(trace, segments, audience);
   let sharing: Sharing;
   if (actor)
     sharing = as(

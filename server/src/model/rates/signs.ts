@@ -1,37 +1,72 @@
 // What in a write suggests that many users make it on one document. Each sign is a phrase for the derivation.
 import { throughNames } from '../../facts/navigate';
-import { OWNER_FIELD, STAGE_FIELD } from '../known-names';
+import * as names from '../known-names';
 import { settlesItsGuard } from '../trace/guards';
-import { addsToNumber, type Field, type WriteTrace } from '../trace/traces';
+import { addsToNumber, editsArray, type Field, type Payload, type WriteTrace } from '../trace/traces';
 
-export function signInPayload({ op, payload, route }: WriteTrace): string | undefined {
-  const { fields } = payload;
+/** A write of more fields than this saves a record, and is no note of who was there. */
+const MAX_NOTE_FIELDS = 8;
+
+export function signInPayload(trace: WriteTrace): string | undefined {
+  const { fields } = trace.payload;
   const named = (field: Field): string => `"${field.path.join('.')}"`;
-  const counter = fields.find(addsToNumber);
+  const isVersion = (field: Field): boolean => !field.transform && names.VERSION_FIELD.test(field.path.join());
+  const counter = fields.find((field) => addsToNumber(field) && !isVersion(field));
   if (counter) return `it adds to ${named(counter)}`;
-
-  // A view brings no content of its own, and a trigger no acting user.
-  const { kind } = route.entry.pace;
-  const isArrayEdit = (field: Field): boolean =>
-    field.transform?.startsWith('array') || field.rewrites?.kind === 'array';
-  const array = fields.find(
-    (field) =>
-      isArrayEdit(field) &&
-      (field.carriesActor || (field.carriesContent && kind !== 'view' && !isEditedInPlace(field))),
-  );
+  const array = fields.find((field) => editsArray(field) && isContribution(field, trace));
   if (array) return `each user edits the array ${named(array)}`;
+  const signed = fields.find((field) => field.carriesActor && !editsArray(field));
+  return signed && isNoteOfActor(trace)
+    ? `the acting user's ID goes into ${named(signed)} but not into the path`
+    : undefined;
+}
 
-  // A document that is written whole is being made or saved, and the ID of whoever does so is no sign of others.
+function isContribution(field: Field, trace: WriteTrace): boolean {
+  const name = field.path.join();
+  // A history that is kept beside an edit follows the edits, whoever makes them.
+  const isEdit = trace.payload.fields.some((one) => !one.transform && !one.rewrites && !one.rises);
+  if (isEdit && names.HISTORY_COLLECTION.test(name) && !names.CONTRIBUTION_NAME.test(name)) return false;
+  // A view brings no content of its own.
+  const isByHand = trace.route.entry.pace.kind !== 'view' && !isStep(trace);
+  return field.carriesActor || (field.carriesContent && isByHand && !isEditedInPlace(field));
+}
+
+/** Whoever saves a record, takes it as its owner or changes its state is no sign of others. A trigger has no actor. */
+function isNoteOfActor(trace: WriteTrace): boolean {
+  const { op, payload, route } = trace;
+  const { fields } = payload;
   const isPartial =
     (op === 'update' || payload.merges || fields.some((field) => field.rewrites)) &&
-    (!payload.isOpen || fields.some((field) => field.path.includes('{}')));
-  // Whoever moves a document on to its next stage does so once.
-  const isStep = fields.some((field) => field.isConstant && STAGE_FIELD.test(field.path.join()));
-  const signed =
-    isPartial && !isStep && kind !== 'trigger'
-      ? fields.find((field) => field.carriesActor && !OWNER_FIELD.test(field.path.at(-1) ?? ''))
-      : undefined;
-  return signed && `the acting user's ID goes into ${named(signed)} but not into the path`;
+    (payload.isOpen ? fields.some((field) => field.path.includes('{}')) : fields.length <= MAX_NOTE_FIELDS);
+  const isOnce = ({ carriesActor, isConstant, path }: Field): boolean =>
+    carriesActor ? names.OWNER_FIELD.test(path.at(-1) ?? '') : isConstant && names.STATUS_NAME.test(path.join());
+  return isPartial && !fields.some(isOnce) && !isStep(trace) && route.entry.pace.kind !== 'trigger';
+}
+
+/** A note of the latest activity, on each view or with each new child. Saving a record, or setting a flag, is none. */
+export function signOfActivity(trace: WriteTrace, addsChild: boolean): string | undefined {
+  const { op, payload, route, isInLoop, repeats } = trace;
+  if (payload.isOpen || isStep(trace)) return undefined;
+  if (addsChild && (op === 'update' || payload.merges) && payload.fields.some((field) => !field.isConstant))
+    return 'it is written whenever a document is added under it';
+  const { pace, guard, isKnown } = route.entry;
+  const isEveryView = pace.kind === 'view' && isKnown && guard?.kind !== 'stored' && (!isInLoop || repeats.length > 0);
+  const saysWhenOrWho = payload.fields.some((field) => field.rises || field.transform || field.carriesActor);
+  return isEveryView && saysWhenOrWho ? 'it is written on every view' : undefined;
+}
+
+/** Whoever moves a document on to its next stage does so once. */
+function isStep({ payload }: WriteTrace): boolean {
+  return payload.fields.some((field) => names.STAGE_FIELD.test(field.path.join()));
+}
+
+/** Whoever puts their own ID into a document, other than as its owner, is one of several. */
+export function isSigned(field: Field): boolean {
+  return field.carriesActor && (editsArray(field) || !names.OWNER_FIELD.test(field.path.join()));
+}
+
+export function setsStage({ fields }: Payload): boolean {
+  return fields.some((field) => field.isConstant && names.STAGE_FIELD.test(field.path.join()));
 }
 
 /** `list.map(...)` changes a record, and adds none. */
@@ -41,8 +76,8 @@ function isEditedInPlace({ source }: Field): boolean {
 }
 
 export function signInEntry(trace: WriteTrace, reusesKey: boolean): string | undefined {
-  const { op, path, payload, isInLoop, repeats } = trace;
-  const { pace, guard, watches, isKnown } = trace.route.entry;
+  const { op, path, isInLoop, repeats } = trace;
+  const { pace, guard, watches } = trace.route.entry;
   // A document is deleted once, and a loop over documents gives each one write.
   if (op === 'delete' || (isInLoop && !repeats.length) || settlesItsGuard(trace)) return undefined;
   if (pace.kind === 'trigger' && watches && !reusesKey && guard?.kind !== 'changed') {
@@ -55,10 +90,5 @@ export function signInEntry(trace: WriteTrace, reusesKey: boolean): string | und
       ? 'a trigger on many documents writes this one'
       : undefined;
   }
-  // Setting a flag, or saving a whole record, is a step that is taken once, such as finishing a set-up.
-  const isFlag = !payload.isOpen && payload.fields.length > 0 && payload.fields.every((field) => field.isConstant);
-  const isSave = op === 'set' && !payload.merges && payload.isOpen;
-  if (pace.kind === 'view' && !isFlag && !isSave && isKnown && guard?.kind !== 'stored')
-    return 'it is written on every view';
   return pace.kind === 'timer' ? 'it is written on every tick of a timer' : undefined;
 }

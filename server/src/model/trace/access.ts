@@ -4,7 +4,7 @@ import { memoized } from '../../workspace/memo';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { optionsOf, stringOf } from '../interpret/values';
-import { STAFF_CHECK, STAFF_FLAG, USER_ID_NAME } from '../known-names';
+import { PEOPLE_COLLECTION, ROLE_CHECK, STAFF_CHECK, STAFF_FLAG, STAFF_PATH, USER_ID_NAME } from '../known-names';
 import { actorIn } from './actor';
 import type { Test } from './guards';
 import type { Position } from './visits';
@@ -31,13 +31,17 @@ export function accessOn(registration: Call | undefined, positions: Position[], 
     isForStaff:
       passers.some((owned) => owned?.length === 0) ||
       positions.some(checksBefore) ||
-      !!registration?.args.some(isStaffTest),
+      !!registration?.args.some(isForBackOffice),
     owned: passers.flatMap((owned) => owned ?? []),
   };
 }
 
 const firstCheckIn = memoized(({ calls }: FunctionTerm): number => {
-  const checks = calls.filter(({ parent, name = '' }) => parent?.kind === 'step' && STAFF_CHECK.test(name));
+  const checks = calls.filter(
+    (call) =>
+      isStaffTest(call) &&
+      (ROLE_CHECK.test(nameOf(call)) || (call.parent?.kind === 'step' && STAFF_CHECK.test(nameOf(call)))),
+  );
   return Math.min(...checks.map((check) => check.start));
 });
 
@@ -54,7 +58,7 @@ function passersOf(term: Term, outcome: boolean, frame: Frame): Passers {
   const [subject, expected] = operands as [Term, Term];
   if (expected.kind !== 'literal') return ownersIn(subject, expected, frame) ?? ownersIn(expected, subject, frame);
   if (expected.value === true) return passersOf(subject, true, frame);
-  return STAFF_FLAG.test(String(expected.value)) ? [] : undefined;
+  return isStaffRole(expected) ? [] : undefined;
 }
 
 /** A stored field that has to equal the acting user's ID lets one person through. */
@@ -71,7 +75,25 @@ function ownersIn(field: Term, user: Term, frame: Frame): Passers {
 function isStaffTest(term: Term): boolean {
   // A bare `admin` is the SDK.
   if (term.kind === 'function' || (term.kind === 'name' && term.name === 'admin')) return false;
-  return STAFF_FLAG.test(nameOf(term)) || STAFF_CHECK.test(nameOf(term));
+  // `roles.includes('admin')`, `requireAuth(context, ['admin'])`
+  const roles = term.kind === 'call' ? term.args.flatMap(itemsOf).filter(({ kind }) => kind === 'literal') : [];
+  if (roles.some((role) => role.kind === 'literal' && PEOPLE_COLLECTION.test(String(role.value)))) return false;
+  return (
+    STAFF_FLAG.test(nameOf(term)) || STAFF_CHECK.test(nameOf(term)) || (roles.length > 0 && roles.every(isStaffRole))
+  );
+}
+
+/** A route's path, or its middleware. */
+function isForBackOffice(term: Term): boolean {
+  return term.kind === 'literal' ? STAFF_PATH.test(String(term.value)) : itemsOf(term).some(isStaffTest);
+}
+
+function isStaffRole(term: Term): boolean {
+  return term.kind === 'literal' && STAFF_FLAG.test(String(term.value));
+}
+
+function itemsOf(term: Term): Term[] {
+  return term.kind === 'list' ? term.items : [term];
 }
 
 function nameOf(term: Term): string {

@@ -1,7 +1,7 @@
 import { contains, dependentsOf } from '../../facts/navigate';
 import { runsWithin, type Frame } from '../interpret/frame';
 import { chainOf, findInput, inputsOf } from '../interpret/provenance';
-import { GLOBAL, optionsOf, partsOf, type Reference, type Value } from '../interpret/values';
+import { GLOBAL, optionsOf, partsOf, stringOf, type Reference, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import { actorIn } from './actor';
 import { isClock, risingOf } from './rising';
@@ -24,7 +24,9 @@ export function describePath(reference: Reference, entry: Frame): Path {
     const ids: string[] = [];
     for (const part of parts) for (const one of optionsOf(part)) if (one.kind === 'opaque') ids.push(one.id);
     const text = parts.map((part, index) => textOf(part, judgements[index]!)).join('');
-    return { text, kind, ids, isSetting: isSetting(segment), rises: risingOf(segment), shards, shardsWritten, byName };
+    const foundBy = lookUpsOf(segment).flatMap(({ field }) => stringOf(field) ?? []);
+    const rises = risingOf(segment);
+    return { text, kind, ids, isSetting: isSetting(segment), rises, shards, shardsWritten, foundBy, byName };
   });
   return {
     database: reference.database.id,
@@ -121,13 +123,17 @@ function isSetting(part: Value): boolean {
 
 /** A query for the acting user's documents finds only those. */
 function actorOfQuery(part: Value): ReturnType<typeof actorIn> {
-  if (part.kind !== 'opaque' || part.origin.from !== 'match') return undefined;
-  const filters = part.origin.query.constraints.filter(({ name, args }) => name === 'where' && args.length === 3);
-  return filters
-    .map(({ args: [, operator, operand] }) =>
-      (operator!() as { value?: unknown }).value === '==' ? actorIn(operand!()) : undefined,
-    )
+  return lookUpsOf(part)
+    .map(({ operand }) => actorIn(operand))
     .find(Boolean);
+}
+
+/** The equality filters of the query that an ID came from. */
+function lookUpsOf(id: Value): { field: Value; operand: Value }[] {
+  const constraints = id.kind === 'opaque' && id.origin.from === 'match' ? id.origin.query.constraints : [];
+  return constraints.flatMap(({ name, args: [field, operator, operand] }) =>
+    name === 'where' && operand && stringOf(operator!()) === '==' ? { field: field!(), operand: operand() } : [],
+  );
 }
 
 /** `[me, other].sort().join('_')` */

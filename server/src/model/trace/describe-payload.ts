@@ -2,8 +2,17 @@ import type { Frame } from '../interpret/frame';
 import { memberOf } from '../interpret/members';
 import type { WriteEffect } from '../interpret/outcome';
 import { findInput, inputsOf } from '../interpret/provenance';
-import { fieldPathOf, identityOf, optionsOf, partsOf, UNDEFINED, type Property, type Value } from '../interpret/values';
-import { ARRAY_EDITS, COPYING_CALLS } from '../known-names';
+import {
+  fieldPathOf,
+  identityOf,
+  optionsOf,
+  partsOf,
+  stringOf,
+  UNDEFINED,
+  type Property,
+  type Value,
+} from '../interpret/values';
+import { ARRAY_EDITS, CONTRIBUTION_NAME, COPYING_CALLS } from '../known-names';
 import { actorIn } from './actor';
 import { openKeyOf, traitsOf } from './field-traits';
 import { operationOf, rewriteOfField, rewriteOfSpread } from './rewrites';
@@ -13,7 +22,8 @@ import type { Field, Payload } from './traces';
 const MAX_DEPTH = 5;
 const MAX_FIELDS = 1000;
 
-export function describePayload({ op, args, target }: WriteEffect, frame: Frame): Payload {
+export function describePayload({ op, args, target }: WriteEffect, frame: Frame, entry: Frame): Payload {
+  const writing = { target, entry };
   const [first = UNDEFINED, second = UNDEFINED] = op === 'delete' ? [] : args.slice(0, 2).map((arg) => arg());
   const option = (name: string): Value => (second.kind === 'object' ? memberOf(second, name, frame) : UNDEFINED);
   const merges = op === 'set' && (identityOf(option('merge')) === 'true' || option('mergeFields').kind === 'list');
@@ -39,7 +49,7 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame)
   function addUnseen(value: Value, prefix: string[], source: Property['source']): void {
     const copied = copiedObject(value);
     if (copied) return addObject(copied, prefix, source);
-    const rewrites = rewriteOfSpread(value, prefix, target);
+    const rewrites = rewriteOfSpread(value, prefix, writing);
     if (rewrites) payload.fields.push(fieldOf(prefix, UNDEFINED, source, rewrites));
     if (!prefix.length) payload.isOpen = true;
   }
@@ -53,7 +63,7 @@ export function describePayload({ op, args, target }: WriteEffect, frame: Frame)
       path.length < MAX_DEPTH && optionsOf(value).every((one) => one.kind === 'object' && one.properties.length);
     const firstAdded = payload.fields.length;
     if (isMap) addObject(value, path, source);
-    else payload.fields.push(fieldOf(path, value, source, rewriteOfField(value, path, target, source?.entry.value)));
+    else payload.fields.push(fieldOf(path, value, source, rewriteOfField(value, path, writing, source?.entry.value)));
 
     const isFixed = key.kind === 'constant';
     const openKey = isFixed ? undefined : openKeyOf(key);
@@ -100,6 +110,11 @@ function fieldOf(path: string[], value: Value, source: Property['source'], rewri
   const transform = options.find((option) => option.kind === 'transform');
   const elements = options.length === 1 ? addedElements(options[0]!) : options.flatMap((one) => addedElements(one));
   const hasActor = (one: Value): boolean => !!actorIn(one) || (one.kind === 'object' && inputsOf(one).some(actorIn));
+  const isContent = (one: Value): boolean =>
+    one.kind === 'object' &&
+    [path.join(), ...one.properties.map(({ key }) => stringOf(key?.()) ?? '')].some((name) =>
+      CONTRIBUTION_NAME.test(name),
+    );
   const shown = path.map((part) => (part.includes('{') ? part.replace(/\{.*\}/, '{}') : part));
   return {
     path: shown,
@@ -107,11 +122,16 @@ function fieldOf(path: string[], value: Value, source: Property['source'], rewri
     rises: risingOf(value),
     traits: traitsOf(value),
     transform: transform?.name,
+    isTally:
+      transform?.name === 'increment' &&
+      inputsOf(transform)
+        .flatMap(optionsOf)
+        .every((by) => by.kind === 'constant'),
     isAlwaysTransform: options.every((option) => option.kind === 'transform' && option.name === transform?.name),
     source: source && { facts: source.frame.module.facts, entry: source.entry },
     isConstant: value.kind === 'constant',
     carriesActor: !!actorIn(value) || elements.some(hasActor),
-    carriesContent: elements.some((element) => element.kind === 'object'),
+    carriesContent: elements.some(isContent),
     openKey: undefined,
     rewrites,
   };

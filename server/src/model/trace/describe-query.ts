@@ -41,6 +41,8 @@ export interface Clause {
   operator?: string;
   /** Undefined if it is not a constant. */
   isDescending?: boolean;
+  /** It compares the field with the acting user's ID. */
+  isActor?: boolean;
   /** How many values it accepts, which is more than one for `in` and its like. Undefined if that is not in view. */
   alternatives: number | undefined;
   /** The query may run without it. */
@@ -129,10 +131,11 @@ function valuesIn(object: Value, name?: string): Value[] {
   return properties.flatMap(({ key, value }) => (!name || stringOf(key?.()) === name ? [value()] : []));
 }
 
-function filterOf(operator: string | undefined, operand: Value): Pick<Clause, 'kind' | 'operator' | 'alternatives'> {
+function filterOf(operator: string | undefined, operand: Value): Pick<Clause, 'kind'> & Partial<Clause> {
   const takesList = operator === undefined || /in$|any$/.test(operator);
   const length = operand.kind === 'list' && operand.isExact ? operand.items.length : undefined;
-  return { kind: FILTER_KINDS.get(operator) ?? 'unknown', operator, alternatives: takesList ? length : 1 };
+  const kind = FILTER_KINDS.get(operator) ?? 'unknown';
+  return { kind, operator, alternatives: takesList ? length : 1, isActor: !!actorIn(operand) };
 }
 
 function isDescending(direction: Value): boolean | undefined {

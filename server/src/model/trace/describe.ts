@@ -12,8 +12,9 @@ import { describePayload } from './describe-payload';
 import { describeQuery } from './describe-query';
 import { transactionAround } from './describe-transaction';
 import { coversCollection, fanOutOf } from './fan-out';
+import { strongestGuard, testsOn } from './guards';
 import type { Hop, Path, ReadTrace, Site, Trace } from './traces';
-import { siteOf, visitsDownTo, type Position, type Visit } from './visits';
+import { positionsFrom, siteOf, visitsDownTo, type Position, type Visit } from './visits';
 import type { Reached } from './walk';
 
 export function describe({ effect, at, visit }: Reached): Trace {
@@ -47,11 +48,17 @@ export function describe({ effect, at, visit }: Reached): Trace {
       return { kind: 'read', mode, path, through: writer?.type, query, shape, on, arrivals, ...base };
     }
     case 'write': {
-      const payload = describePayload(effect, at.frame);
+      const payload = describePayload(effect, at.frame, entryFrame);
       const passes = loopsOn(visits, entry.index, at);
       // With no known caller, work on a whole collection is a job and not a click.
       if (!entry.isKnown && entry.pace.kind === 'action' && coversCollection(passes))
         base.route.entry = { ...entry, label: SCRIPT.label, pace: SCRIPT.pace };
+      // Whether a rewrite happens only once is worth the cost of following an action's tests.
+      if (
+        payload.fields.some(({ rewrites }) => rewrites) &&
+        payload.fields.some((one) => one.isConstant && !one.rewrites)
+      )
+        base.route.entry.guard ??= strongestGuard(testsOn(positionsFrom(visits, entry.index, at)));
       return {
         kind: 'write',
         op: effect.op,

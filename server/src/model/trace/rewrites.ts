@@ -1,5 +1,6 @@
 import { dependentsOf } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
+import { runsWithin, type Frame } from '../interpret/frame';
 import { findInput, inputsOf } from '../interpret/provenance';
 import { optionsOf, type Origin, type Reference, type Value } from '../interpret/values';
 import { ARRAY_EDITS } from '../known-names';
@@ -8,8 +9,19 @@ import type { Rewrite } from './traces';
 
 type Stored = Extract<Origin, { from: 'stored' }>;
 
+/** A write's document, and the run that its entry point starts. */
+interface Writing {
+  target: Reference;
+  entry: Frame;
+}
+
 /** Whether a field's new value is computed from its old one. `term` is the value as written, if it has one. */
-export function rewriteOfField(value: Value, path: string[], target: Reference, term?: Term): Rewrite | undefined {
+export function rewriteOfField(
+  value: Value,
+  path: string[],
+  { target, entry }: Writing,
+  term?: Term,
+): Rewrite | undefined {
   const isOld = (input: Value): boolean => {
     const stored = storedOrigin(input);
     return (
@@ -20,16 +32,16 @@ export function rewriteOfField(value: Value, path: string[], target: Reference, 
     // The stored value itself changes nothing, unless one of its items was changed in place.
     const kind = storedOrigin(option) ? (term && isChangedInPlace(term) ? 'array' : undefined) : kindOf(option);
     const old = kind && findInput(option, isOld);
-    if (old) return rewrite(kind, storedOrigin(old)!, kind === 'number' && isSum(option));
+    if (old) return rewrite(kind, storedOrigin(old)!, kind === 'number' && isSum(option), entry);
   }
   return undefined;
 }
 
 /** Whether a spread puts back the map, or the whole document, that it goes into. */
-export function rewriteOfSpread(value: Value, path: string[], target: Reference): Rewrite | undefined {
+export function rewriteOfSpread(value: Value, path: string[], { target, entry }: Writing): Rewrite | undefined {
   const stored = storedOrigin(value);
   return stored && stored.field.join('\0') === path.join('\0') && isDocumentOf(stored.snapshot, target)
-    ? rewrite('map', stored, false)
+    ? rewrite('map', stored, false, entry)
     : undefined;
 }
 
@@ -43,11 +55,16 @@ function storedOrigin(value: Value): Stored | undefined {
   return value.kind === 'opaque' && value.origin.from === 'stored' ? value.origin : undefined;
 }
 
-function rewrite(kind: Rewrite['kind'], { snapshot: { read } }: Stored, isSum: boolean): Rewrite {
+function rewrite(kind: Rewrite['kind'], { snapshot: { read } }: Stored, isSum: boolean, entry: Frame): Rewrite {
   return {
     kind,
     isSum,
-    read: read && { facts: read.frame.module.facts, call: read.call, mode: read.mode },
+    read: read && {
+      facts: read.frame.module.facts,
+      call: read.call,
+      mode: read.mode,
+      isEarlier: !runsWithin(read.frame, entry),
+    },
     isTransactional: read?.through?.type === 'transaction',
   };
 }

@@ -149,6 +149,8 @@ export interface Segment {
   shards?: number;
   /** The literal that gives that number. */
   shardsWritten?: { facts: FileFacts; term: Term };
+  /** For the result of a query, the fields that it was looked up by. */
+  foundBy?: string[];
   /** For an actor that is known only by a name, that name. */
   byName?: string;
 }
@@ -179,13 +181,15 @@ export interface Field {
   /** What is replaced whole when the field is written: the field itself, or a map around it. */
   replaces: string[];
   transform?: TransformName;
+  /** It is an increment by a constant, so it counts events. */
+  isTally: boolean;
   /** It is a transform whichever way the code goes. */
   isAlwaysTransform: boolean;
   source?: { facts: FileFacts; entry: ObjectEntry };
   /** Every write stores the same value. */
   isConstant: boolean;
   carriesActor: boolean;
-  /** An array edit that adds or removes a record, such as a comment. */
+  /** An array edit that adds or removes something that a person says or gives, such as a comment. */
   carriesContent: boolean;
   rises?: Rising;
   traits: FieldTraits;
@@ -199,13 +203,18 @@ export interface Rewrite {
   kind: 'number' | 'array' | 'map';
   /** It adds or subtracts, as opposed to scaling or reshaping. */
   isSum: boolean;
-  read?: Site & { mode: ReadMode };
+  /** `isEarlier`: it was made before this run began, and its result kept. */
+  read?: Site & { mode: ReadMode; isEarlier: boolean };
   isTransactional: boolean;
 }
 
 /** By increment(), or by reading the number and writing it back. */
 export function addsToNumber(field: Field): boolean {
   return field.transform === 'increment' || field.rewrites?.kind === 'number';
+}
+
+export function editsArray(field: Field): boolean {
+  return !!field.transform?.startsWith('array') || field.rewrites?.kind === 'array';
 }
 
 export function placeOf({ facts, call }: Site): Place {

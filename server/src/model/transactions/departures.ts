@@ -3,6 +3,7 @@ import type { Call } from '../../facts/terms';
 import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { usesOf } from '../document-uses';
+import { LOGGING_CALLS } from '../known-names';
 import type { Model } from '../model';
 import { hasKnownCollections, mayOverlap, pathKey } from '../trace/paths';
 import {
@@ -65,6 +66,7 @@ export function writesAfterEscape(read: Trace, writeTraces: WriteTrace[]): Write
 }
 
 function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[], reads: ReadTrace[]): Departure[] {
+  if (LOGGING_CALLS.has(call.name ?? '') && traces.every((trace) => trace.kind === 'outside')) return [];
   const isInHelper = traces.every((trace) => trace.site.call !== call);
   // A helper that makes new documents, such as notifications, makes them again on every retry.
   const repeats = (trace: Trace): boolean =>
@@ -79,7 +81,8 @@ function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[], reads:
     if (trace.kind !== 'read') return true;
     // A client's transaction cannot run a query, and reading settings, as helpers mostly do, is no race.
     if (trace.mode !== 'get' || (trace.query && trace.sdk?.side === 'client')) return false;
-    if (isAlsoReadThrough(trace, reads)) return false;
+    // No transaction can list references.
+    if (trace.site.call.name === 'listDocuments' || isAlsoReadThrough(trace, reads)) return false;
     return writesAfterEscape(trace, writeTraces).length > 0 || !(isInHelper || isOfSettings(trace, writeTraces));
   };
   return traces.some(matters) ? [{ kind: 'escape', traces: traces.filter(matters) }] : [];
