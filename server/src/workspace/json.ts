@@ -57,6 +57,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function isTooDeep(text: string): boolean {
+  if (text.split(/[[{]/, MAX_DEPTH + 2).length <= MAX_DEPTH) return false;
   const scanner = createScanner(text, true);
   const closers: string[] = [];
   for (scanner.scan(); scanner.getTokenOffset() < text.length && closers.length <= MAX_DEPTH; scanner.scan()) {

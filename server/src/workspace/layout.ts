@@ -14,7 +14,7 @@ import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } fr
 import { MEASURED_FILE, type Measurements } from './measured-file';
 import { cached } from './memo';
 import { Packages } from './packages';
-import { basename, childOf, dirname, foldersUpFrom, isWithin } from './paths';
+import { basename, childOf, dirname, parentOf } from './paths';
 import { Resolver } from './resolver';
 import { StoredFiles } from './stored';
 import { TsProjects } from './ts-projects';
@@ -54,14 +54,12 @@ export class Layout {
     this.baselines.in(root);
     this.measurements.in(root);
     const projects = new TsProjects(files, (skipped) => this.skipped.push(skipped));
-    const outputFolders = projects.outputFolders(listing.files);
-    const isOutput = new Map<string, boolean>();
+    const outputFolders = new Map(projects.outputFolders(listing.files).map((folder) => [folder, true]));
+    const isOutput = (folder: string | undefined): boolean =>
+      folder !== undefined && cached(outputFolders, folder, () => isOutput(parentOf(folder)));
     const isKept = (path: string): boolean => {
       const folder = dirname(path);
-      return (
-        !cached(isOutput, folder, () => outputFolders.some((output) => isWithin(output, folder))) &&
-        !isIgnored(this.settingsIn(folder).excluded, path)
-      );
+      return !isOutput(folder) && !isIgnored(this.settingsIn(folder).excluded, path);
     };
     const listed = listing.files.filter(isKept);
 
@@ -101,7 +99,7 @@ export class Layout {
     const file = this.files.read(path);
     const config = file ? parseConfig(file) : this.files.isUnreadable(path) && unreadable(path);
     if (!config) {
-      const [, parent] = foldersUpFrom(folder);
+      const parent = parentOf(folder);
       return parent
         ? this.settingsIn(parent)
         : { config: withActiveUsers(DEFAULT_CONFIG, this.activeUsers), excluded: [] };

@@ -23,10 +23,13 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
+/** Undefined at the top. */
+export function parentOf(folder: string): string | undefined {
+  const parent = dirname(folder);
+  return parent !== folder && folder.includes('/') ? parent : undefined;
+}
+
 /** The folder itself, then each one above it. */
 export function* foldersUpFrom(folder: string): Generator<string> {
-  for (let current = folder; ; current = dirname(current)) {
-    yield current;
-    if (dirname(current) === current || !current.includes('/')) return;
-  }
+  for (let current: string | undefined = folder; current !== undefined; current = parentOf(current)) yield current;
 }

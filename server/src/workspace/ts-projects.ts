@@ -3,7 +3,7 @@ import type { Files } from './files';
 import { parseJson, propertyOf, textOf, isRecord } from './json';
 import { describeFault, type Skipped } from './listing';
 import { cached } from './memo';
-import { basename, childOf, dirname, foldersUpFrom, isWithin, normalizePath } from './paths';
+import { basename, childOf, dirname, isWithin, normalizePath, parentOf } from './paths';
 
 const PROJECT_NAME = /^[tj]sconfig(\..+)?\.json$/;
 
@@ -34,14 +34,11 @@ export class TsProjects {
 
   /** The options of the nearest project. */
   optionsFor(folder: string): ts.CompilerOptions {
-    let options = this.byFolder.get(folder);
-    if (!options) {
+    return cached(this.byFolder, folder, () => {
       const project = this.parse(childOf(folder, 'tsconfig.json')) ?? this.parse(childOf(folder, 'jsconfig.json'));
-      const [, parent] = foldersUpFrom(folder);
-      options = project ? this.withAliases(project) : parent ? this.optionsFor(parent) : {};
-      this.byFolder.set(folder, options);
-    }
-    return options;
+      const parent = parentOf(folder);
+      return project ? this.withAliases(project) : parent ? this.optionsFor(parent) : {};
+    });
   }
 
   /** Working out a whole project takes ten times as long, and a monorepo has hundreds. */
@@ -53,8 +50,10 @@ export class TsProjects {
 
   /** A solution-style tsconfig leaves its aliases to the projects that it references. */
   private withAliases(project: ts.ParsedCommandLine): ts.CompilerOptions {
-    const referenced = (project.projectReferences ?? []).map((to) => this.parse(ts.resolveProjectReferencePath(to)));
-    return ([project, ...referenced].find((one) => one?.options.paths ?? one?.options.baseUrl) ?? project).options;
+    const hasAliases = (one: ts.ParsedCommandLine | undefined): boolean =>
+      !!(one?.options.paths ?? one?.options.baseUrl);
+    const references = hasAliases(project) ? [] : (project.projectReferences ?? []);
+    return (references.map((to) => this.parse(ts.resolveProjectReferencePath(to))).find(hasAliases) ?? project).options;
   }
 
   private parse(path: string): ts.ParsedCommandLine | undefined {

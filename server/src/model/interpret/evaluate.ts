@@ -19,6 +19,7 @@ import {
   opaque,
   optionsOf,
   OUTSIDE,
+  PENDING,
   stringOf,
   text,
   UNDEFINED,
@@ -27,7 +28,7 @@ import {
   type Property,
   type Value,
 } from './values';
-import { valueOfVariable } from './variables';
+import { isFixed, valueOfVariable } from './variables';
 
 const ARITHMETIC: Record<string, ((a: number, b: number) => number) | undefined> = {
   '+': (a, b) => a + b,
@@ -37,12 +38,15 @@ const ARITHMETIC: Record<string, ((a: number, b: number) => number) | undefined>
   '**': (a, b) => a ** b,
 };
 
-const PENDING = opaque('');
-
 export function evaluate(term: Term, frame: Frame): Value {
   if (term.kind === 'literal') {
     const written = typeof term.value === 'number' ? { facts: frame.module.facts, term } : undefined;
     return written ? { kind: 'constant', value: term.value, written } : constant(term.value);
+  }
+  // These only pass on a value that is kept elsewhere. A module's own frame also records what was looked at.
+  if (frame.scope && !term.type) {
+    if (term.kind === 'definition') return evaluate(term.value, frame);
+    if (term.kind === 'name' && term.variable && isFixed(term.variable)) return valueOfVariable(term.variable, frame);
   }
   let value = frame.values.get(term);
   if (value && value !== PENDING) return value;

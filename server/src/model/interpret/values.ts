@@ -201,6 +201,8 @@ const MAX_TEXT = 100_000;
 const MAX_OPTIONS = 8;
 const HANDLE_KINDS = new Set(['database', 'reference', 'snapshot', 'results', 'writer']);
 let lastId = 0;
+/** Stands in a cache for a value that is being worked out. */
+export const PENDING: Value = opaque('');
 
 export function constant(value: Constant['value']): Constant {
   return { kind: 'constant', value, written: undefined };

@@ -5,7 +5,7 @@ import { openFrame } from './classes';
 import { evaluate, evaluateList, lazily } from './evaluate';
 import type { Frame } from './frame';
 import { memberAt } from './members';
-import { choice, computed, constant, onceAcyclic, opaque, type Lazy, type Opaque, type Value } from './values';
+import { choice, computed, constant, onceAcyclic, opaque, PENDING, type Lazy, type Opaque, type Value } from './values';
 
 const VAGUE_NAME = /^(id|key|docId|documentId|name|value|.)$/;
 
@@ -16,10 +16,15 @@ export function valueOfVariable(variable: Variable, frame: Frame, use?: Term): V
   const home = frameFor(variable.owner, frame);
   let value = home.values.get(variable);
   if (!value) {
-    home.values.set(variable, opaque(variable.name));
+    home.values.set(variable, PENDING);
     home.values.set(variable, (value = valueAt(variable, home, undefined)));
-  }
+  } else if (value === PENDING) home.values.set(variable, (value = opaque(variable.name)));
   return value;
+}
+
+/** It has one value for the whole run that declares it. */
+export function isFixed({ definitions, mutations, owner, isMember }: Variable): boolean {
+  return definitions.length === 1 && !mutations.length && !isMember && definitions[0]!.owner === owner;
 }
 
 function isChangedIn({ owner, definitions, mutations }: Variable, fn: FunctionTerm): boolean {

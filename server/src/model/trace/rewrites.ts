@@ -22,6 +22,7 @@ export function rewriteOfField(
   { target, entry }: Writing,
   term?: Term,
 ): Rewrite | undefined {
+  if (isJustMade(target)) return undefined;
   const isOld = (input: Value): boolean => {
     const stored = storedOrigin(input);
     return (
@@ -49,6 +50,12 @@ export function rewriteOfSpread(value: Value, path: string[], { target, entry }:
 export function operationOf(value: Value): string {
   if (value.kind !== 'opaque') return '';
   return value.origin.from === 'operation' ? value.origin.operator : value.origin.from === 'call' ? value.name : '';
+}
+
+/** A document with an ID that a function on the way made has no old values yet. */
+function isJustMade({ segments }: Reference): boolean {
+  const id = segments.at(-1);
+  return id?.kind === 'opaque' && id.origin.from === 'auto-id' && !!id.origin.frame.scope;
 }
 
 function storedOrigin(value: Value): Stored | undefined {
