@@ -6,9 +6,12 @@ import { FIX_IDS } from '../fixes/fix';
 import { printable } from '../report/printable';
 import { Exit } from './exit';
 
-// An analysis ends before inlining pays off, and compiling it would take a third of the CPU time.
-setFlagsFromString('--no-turbo-inlining');
+// An analysis ends before compiling large functions into each other pays off.
+setFlagsFromString('--max-inlined-bytecode-size=60');
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=120');
 setFlagsFromString('--no-turbo-inline-array-builtins');
+// Syntax trees and the interpreter's values die young, but come from the same code as some that stay.
+setFlagsFromString('--no-allocation-site-pretenuring');
 
 // Each command loads the engine only when it runs, so that --help and mistakes answer at once.
 const program = new Command('firebreak').description(description).version(version).exitOverride();

@@ -3,18 +3,14 @@ import { resultOf } from './calls';
 import { evaluate, evaluateList } from './evaluate';
 import { enter, findScope, type Frame } from './frame';
 import { unwrapExports } from './members';
-import { opaque, type ClassValue, type Instance, type Value } from './values';
+import { identified, opaque, type ClassValue, type Instance, type Opaque, type Value } from './values';
 import { valueOfVariable } from './variables';
 
 const MAX_ANCESTORS = 16;
-const openInstances = new WeakMap<ClassValue, Instance>();
-const unknownSelves = new WeakMap<Frame, Value>();
 
 /** An instance whose constructor arguments are not known, such as an injected service. */
 export function openInstance(of: ClassValue): Instance {
-  let instance = openInstances.get(of);
-  if (!instance) openInstances.set(of, (instance = { kind: 'instance', of, constructors: new Map() }));
-  return instance;
+  return (of.open ??= { kind: 'instance', of, constructors: new Map() });
 }
 
 /** A run of a function whose caller is not known. */
@@ -30,8 +26,7 @@ export function openFrame(fn: FunctionTerm, scope: Frame): Frame {
 export function selfOf(frame: Frame, term: This): Value {
   const method = findScope(frame, (scope) => !scope.fn.isArrow) ?? frame;
   if (method.self && (!term.isSuper || method.self.kind === 'instance')) return method.self;
-  if (!unknownSelves.has(method)) unknownSelves.set(method, opaque('this'));
-  return unknownSelves.get(method)!;
+  return unknownSelfIn(method);
 }
 
 export function memberOfInstance(instance: Instance, name: string, use: Term | undefined): Value | undefined {
@@ -79,15 +74,12 @@ export function ancestry(of: ClassValue): ClassValue[] {
 }
 
 function unknownMember(instance: Instance, name: string): Value {
-  const frame = constructorFrame(instance, instance.of);
-  if (!unknownSelves.has(frame)) unknownSelves.set(frame, opaque('this'));
-  const self = unknownSelves.get(frame)!;
-  return {
-    kind: 'opaque',
-    id: `${self.kind === 'opaque' ? self.id : ''}.${name}`,
-    name,
-    origin: { from: 'member', object: self },
-  };
+  const self = unknownSelfIn(constructorFrame(instance, instance.of));
+  return identified(`${self.id}.${name}`, name, { from: 'member', object: self });
+}
+
+function unknownSelfIn(frame: Frame): Opaque {
+  return (frame.unknownSelf ??= opaque('this'));
 }
 
 function enclosingClass(fn: FunctionTerm): ClassTerm | undefined {

@@ -2,7 +2,7 @@ import type { Call, FunctionTerm, Term, Variable } from '../../facts/terms';
 import type { Module } from '../link/modules';
 import type { Outcome } from './outcome';
 import type { Session } from './session';
-import type { Closure, Lazy, Value } from './values';
+import type { Closure, Lazy, Opaque, Value } from './values';
 
 /** One run of one function. */
 export interface Frame {
@@ -16,6 +16,8 @@ export interface Frame {
   /** Undefined when the caller is not known, which leaves the parameters open. */
   args?: Lazy[];
   self?: Value;
+  /** What `this` is where `self` does not say. */
+  unknownSelf?: Opaque;
   depth: number;
   values: Map<Term | Variable, Value>;
   outcomes: Map<Call, Outcome>;
@@ -69,6 +71,7 @@ function frameOf(fn: FunctionTerm, module: Module, session: Session, depth: numb
     caller: undefined,
     args: undefined,
     self: undefined,
+    unknownSelf: undefined,
     depth,
     values: new Map(),
     outcomes: new Map(),

@@ -1,11 +1,12 @@
 import { dependentsOf } from '../../facts/navigate';
 import type { Definition, FunctionTerm, Term } from '../../facts/terms';
+import { memoized } from '../../workspace/memo';
 import { closuresIn } from './calls';
 import type { Frame } from './frame';
 import { inputsOf } from './provenance';
 import { isHandle, optionsOf, type Lazy, type Value } from './values';
 
-const dependents = new WeakMap<Definition, Set<Term>>();
+const dependentsOfParameter = memoized((parameter: Definition) => dependentsOf([parameter]));
 
 /** A cheap test, by names, of whether a term may lead to Firestore in this run. It spares evaluating all the others. */
 export function mayMatter(term: Term, frame: Frame): boolean {
@@ -82,9 +83,7 @@ function findCarried(frame: Frame): Set<Term>[] {
     if (isDirect && !mayMatter(written, caller.frame)) return;
     const given =
       parameter.value.kind === 'parameter' && parameter.value.isRest ? args.slice(index) : args.slice(index, index + 1);
-    if (!given.some((arg) => carriesFirestore(arg(), frame))) return;
-    if (!dependents.has(parameter)) dependents.set(parameter, dependentsOf([parameter]));
-    sets.push(dependents.get(parameter)!);
+    if (given.some((arg) => carriesFirestore(arg(), frame))) sets.push(dependentsOfParameter(parameter));
   });
   return sets;
 }

@@ -65,9 +65,7 @@ export class Session {
   }
 
   frameOf(module: Module): Frame {
-    let frame = this.frames.get(module);
-    if (!frame) this.frames.set(module, (frame = topFrame(module, this)));
-    return frame;
+    return cached(this.frames, module, () => topFrame(module, this));
   }
 
   noteRun({ fn, module }: Frame): void {

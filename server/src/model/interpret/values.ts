@@ -112,6 +112,8 @@ export interface ClassValue {
   kind: 'class';
   term: ClassTerm;
   scope: Frame;
+  /** Its one instance of unknown making. */
+  open?: Instance;
 }
 
 export interface Instance {

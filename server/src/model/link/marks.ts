@@ -1,5 +1,5 @@
 import { isModuleBody } from '../../facts/navigate';
-import type { Call, FileFacts, Member, ObjectTerm, Term, Variable } from '../../facts/terms';
+import type { Call, FileFacts, Member, ObjectTerm, Operation, Term, Variable } from '../../facts/terms';
 import { DATA_MEMBERS } from '../sdk';
 
 /** How a term relates to the calls being looked for. These are bits: a term may be several at once. */
@@ -14,6 +14,8 @@ export const Mark = {
   leads: 8,
 } as const;
 
+const PASSING_OPERATORS = new Set(['||', '??', ',', '...', 'rest', 'other']);
+const MAPPING_METHODS = new Set(['then', 'map', 'flatMap']);
 const FLOWING = Mark.holds | Mark.acts | Mark.gives;
 
 /** Spreads marks through one file, by names alone. It may mark too much, which costs only time. */
@@ -79,7 +81,7 @@ export class Marks {
       case 'object':
         return this.markObject(parent, term, bits);
       case 'operation':
-        return parent.operator === 'markup' ? undefined : this.mark(parent, bits);
+        return isPassedOn(term, parent) ? this.mark(parent, bits) : undefined;
       default:
         return this.mark(parent, bits);
     }
@@ -90,6 +92,9 @@ export class Marks {
     for (const arg of isCallee && bits & Mark.gives ? call.args : []) {
       if (arg.kind === 'function' && arg.parameters[0]) this.mark(arg.parameters[0], Mark.gives);
     }
+    // Then the result is what the callback returns, and that has marks of its own.
+    if (isCallee && MAPPING_METHODS.has(call.name ?? '') && call.args[0]?.kind === 'function' && bits & Mark.gives)
+      return this.mark(call, Mark.leads);
     // A function that is passed on may come back wrapped.
     const result = isCallee || call.awaited ? bits & ~Mark.acts : bits;
     this.mark(call, bits === Mark.holds ? bits : result | Mark.leads);
@@ -102,6 +107,10 @@ export class Marks {
     if (name !== undefined) this.markMember(name, bits);
     this.mark(object, name === undefined ? bits : Mark.holds);
   }
+}
+
+function isPassedOn(operand: Term, { operator, operands }: Operation): boolean {
+  return operator === '?:' || operator === '&&' ? operand !== operands[0] : PASSING_OPERATORS.has(operator);
 }
 
 function addBits<K>(marks: Map<K, number>, key: K, bits: number): boolean {
