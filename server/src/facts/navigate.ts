@@ -115,10 +115,10 @@ export function someWithin(term: Term, test: (term: Term) => boolean): boolean {
 }
 
 /** Every term whose value may depend on the given ones: upward through expressions, and onward through variables. */
-export function dependentsOf(sources: Term[]): Set<Term> {
+export function dependentsOf(sources: Term[], isPassedUp = (_: Term): boolean => true): Set<Term> {
   const found = new Set(sources);
   for (const term of found) {
-    if (term.parent && term.parent.kind !== 'step') found.add(term.parent);
+    if (term.parent && term.parent.kind !== 'step' && isPassedUp(term)) found.add(term.parent);
     const variable = term.kind === 'definition' ? term.variable : term.kind === 'call' ? term.mutates : undefined;
     for (const reference of variable?.references ?? []) found.add(reference);
   }

@@ -10,7 +10,7 @@ const STAR_EXPORT = /\bexport\s*\*\s*from\s*['"]([^'"]+)/g;
 const EXPORTED_LIST = /\bexport\s*(?:(?:type|const|let|var)\s*)?([{[][^]*?)(?=\nexport\b|$)/g;
 // These only look ahead, so that one cannot hide the next.
 const EXPORTED_DECLARATION = /\bexport\b(?=\s*(?!\s|type\s|interface\s)(@[^]{0,2000}|[^=(<{;:]{0,500}))/g;
-const FURTHER_DECLARATOR = /,(?=\s*([^\s,:=(){}]+)\s*(?::[^,;=]{0,200})?=)/g;
+const FURTHER_DECLARATOR = /,(?=\s*([^\s,:=(){}[\]<>]+)\s*(?::[^,;=]{0,200})?=[^>=])/g;
 const ACCESS = /(?<!this)\.\s*([^\s.,;:()[\]{}<>=!?&|+*/'"`-]+)|\[['"]([^'"\n]*)['"]\]|\{([^{}()]*)\}\s*[=:]/g;
 const ASSIGNED_EXPORTS = /\bexports\b|\bexport\s*=/;
 const WORD = /[\p{ID_Continue}$]+/gu;

@@ -1,12 +1,13 @@
 import { dependentsOf } from '../../facts/navigate';
 import type { Definition, FunctionTerm, Term } from '../../facts/terms';
 import { memoized } from '../../workspace/memo';
+import { isPassedUp } from '../link/marks';
 import { closuresIn } from './calls';
 import type { Frame } from './frame';
 import { inputsOf } from './provenance';
 import { isHandle, optionsOf, type Lazy, type Value } from './values';
 
-const dependentsOfParameter = memoized((parameter: Definition) => dependentsOf([parameter]));
+const dependentsOfParameter = memoized((parameter: Definition) => dependentsOf([parameter], isPassedUp));
 
 /** A cheap test, by names, of whether a term may lead to Firestore in this run. It spares evaluating all the others. */
 export function mayMatter(term: Term, frame: Frame): boolean {

@@ -1,5 +1,5 @@
 import { isModuleBody } from '../../facts/navigate';
-import type { Call, FileFacts, Member, ObjectTerm, Operation, Term, Variable } from '../../facts/terms';
+import type { Call, FileFacts, Member, ObjectTerm, Term, Variable } from '../../facts/terms';
 import { DATA_MEMBERS } from '../sdk';
 
 /** How a term relates to the calls being looked for. These are bits: a term may be several at once. */
@@ -15,7 +15,6 @@ export const Mark = {
 } as const;
 
 const PASSING_OPERATORS = new Set(['||', '??', ',', '...', 'rest', 'other']);
-const MAPPING_METHODS = new Set(['then', 'map', 'flatMap']);
 const FLOWING = Mark.holds | Mark.acts | Mark.gives;
 
 /** Spreads marks through one file, by names alone. It may mark too much, which costs only time. */
@@ -67,21 +66,19 @@ export class Marks {
 
   private markParent(term: Term, bits: number): void {
     const { parent } = term;
-    if (!parent) return;
+    if (!parent || !isPassedUp(term)) return;
     switch (parent.kind) {
       case 'step':
         return parent.form === 'return' ? this.markOwner(term, bits === Mark.holds ? bits : Mark.gives) : undefined;
       case 'call':
         return this.markCall(parent, term === parent.callee, bits);
       case 'member':
-        if (parent.key) return term === parent.object ? this.mark(parent, FLOWING) : undefined;
-        return bits !== Mark.holds && !DATA_MEMBERS.has(parent.name!) ? this.mark(parent, bits) : undefined;
+        if (parent.key) return this.mark(parent, FLOWING);
+        return bits === Mark.holds ? undefined : this.mark(parent, bits);
       case 'class':
         return this.mark(parent, Mark.holds);
       case 'object':
         return this.markObject(parent, term, bits);
-      case 'operation':
-        return isPassedOn(term, parent) ? this.mark(parent, bits) : undefined;
       default:
         return this.mark(parent, bits);
     }
@@ -92,8 +89,8 @@ export class Marks {
     for (const arg of isCallee && bits & Mark.gives ? call.args : []) {
       if (arg.kind === 'function' && arg.parameters[0]) this.mark(arg.parameters[0], Mark.gives);
     }
-    // Then the result is what the callback returns, and that has marks of its own.
-    if (isCallee && MAPPING_METHODS.has(call.name ?? '') && call.args[0]?.kind === 'function' && bits & Mark.gives)
+    // The result is then what the callback returns, and that has marks of its own.
+    if (isCallee && call.name === 'then' && call.args[0]?.kind === 'function' && bits & Mark.gives)
       return this.mark(call, Mark.leads);
     // A function that is passed on may come back wrapped.
     const result = isCallee || call.awaited ? bits & ~Mark.acts : bits;
@@ -109,8 +106,13 @@ export class Marks {
   }
 }
 
-function isPassedOn(operand: Term, { operator, operands }: Operation): boolean {
-  return operator === '?:' || operator === '&&' ? operand !== operands[0] : PASSING_OPERATORS.has(operator);
+/** Whether a handle or a function could come out of the expression that a term is a part of. */
+export function isPassedUp(term: Term): boolean {
+  const { parent } = term;
+  if (parent?.kind === 'member') return parent.key ? term === parent.object : !DATA_MEMBERS.has(parent.name!);
+  if (parent?.kind !== 'operation') return true;
+  const { operator, operands } = parent;
+  return operator === '?:' || operator === '&&' ? term !== operands[0] : PASSING_OPERATORS.has(operator);
 }
 
 function addBits<K>(marks: Map<K, number>, key: K, bits: number): boolean {
