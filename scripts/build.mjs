@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { keepApart, KEPT_APART } from './kept-apart.mjs';
 import { thirdPartyNotices } from './notices.mjs';
 import { trimTypeScript } from './trim-typescript.mjs';
 
@@ -14,17 +15,19 @@ const options = {
 };
 const forDebugging = process.argv.includes('--debug');
 
-const { metafile } = await build({
-  ...options,
-  entryPoints: { cli: 'server/src/cli/main.ts', extension: 'client/src/extension.ts' },
-  outdir: 'dist',
-  minify: !forDebugging,
-  sourcemap: forDebugging,
-  metafile: true,
-  plugins: [trimTypeScript],
-});
-await build({ ...options, entryPoints: ['typescript'], outfile: 'dist/typescript.js', minify: true });
-writeFileSync('dist/third-party-notices.txt', thirdPartyNotices(Object.keys(metafile.inputs)));
+const shipped = { ...options, outdir: 'dist', minify: true, metafile: true };
+const bundles = await Promise.all([
+  build({
+    ...shipped,
+    entryPoints: { cli: 'server/src/cli/main.ts', extension: 'client/src/extension.ts' },
+    minify: !forDebugging,
+    sourcemap: forDebugging,
+    plugins: [keepApart, trimTypeScript],
+  }),
+  build({ ...shipped, entryPoints: KEPT_APART }),
+]);
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync('dist/third-party-notices.txt', thirdPartyNotices(inputs));
 
 await build({ ...options, entryPoints: ['server/src/workspace/config.ts'], outfile: 'out/config.cjs' });
 const { default: config } = await import('../out/config.cjs');

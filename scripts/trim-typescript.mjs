@@ -9,16 +9,11 @@ const NAMESPACE_END = /\}\)\((\w+) \|\| \(\1 = \{\}\)\);$/;
 /**
  * An esbuild plugin. The compiler ships as one CommonJS file, which takes longer to load than a small project takes to
  * scan. Served as a module of plain declarations, it loses everything that the parser and the resolver do not use.
- * `require('typescript')` still gives the whole compiler, from a file of its own.
  */
 export const trimTypeScript = {
   name: 'trim-typescript',
   setup(build) {
-    build.onResolve({ filter: /^typescript$/ }, ({ kind }) =>
-      kind === 'require-call'
-        ? { path: './typescript.js', external: true }
-        : { path: 'api', namespace: 'compiler-api' },
-    );
+    build.onResolve({ filter: /^typescript$/ }, () => ({ path: 'api', namespace: 'compiler-api' }));
     build.onLoad({ filter: /./, namespace: 'compiler-api' }, () => ({
       contents: api(),
       loader: 'ts',

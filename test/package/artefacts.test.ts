@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
+import { KEPT_APART } from '../../scripts/kept-apart.mjs';
 import { LAPS, SAMPLE_APP } from '../lsp/sample-app';
 import { folderWith } from '../support/project';
 
@@ -13,6 +14,7 @@ const IN_BOTH = [
   'LICENSE',
   'dist/third-party-notices.txt',
   manifest.bin.firebreak,
+  ...Object.keys(KEPT_APART).map((file) => `dist/${file}.js`),
   ...RULE_PAGES,
 ];
 const run = (command: string, cwd = '.') => execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe' });

@@ -1,17 +1,12 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { FIX_IDS } from '../fixes/fix';
 import { printable } from '../report/printable';
 import { Exit } from './exit';
+import { tuneV8 } from './tune-v8';
 
-// An analysis ends before compiling large functions into each other pays off.
-setFlagsFromString('--max-inlined-bytecode-size=60');
-setFlagsFromString('--max-inlined-bytecode-size-cumulative=120');
-setFlagsFromString('--no-turbo-inline-array-builtins');
-// Syntax trees and the interpreter's values die young, but come from the same code as some that stay.
-setFlagsFromString('--no-allocation-site-pretenuring');
+tuneV8();
 
 // Each command loads the engine only when it runs, so that --help and mistakes answer at once.
 const program = new Command('firebreak').description(description).version(version).exitOverride();

@@ -16,11 +16,11 @@ const ASSIGNED_EXPORTS = /\bexports\b|\bexport\s*=/;
 const WORD = /[\p{ID_Continue}$]+/gu;
 
 /** Every module that a file may load. */
-export function specifiersIn(text: string): string[] {
+export const specifiersOf = memoized(({ text }: TextFile): string[] => {
   const specifiers: string[] = [];
   for (let match; (match = SPECIFIER.exec(text));) specifiers.push(match[1]!);
   return specifiers;
-}
+});
 
 /** The names that a file takes from a module, or undefined if it may take the module whole. */
 export function namesImported(file: TextFile, specifier: string): ReadonlySet<string> | undefined {
@@ -52,15 +52,17 @@ function hasWord(text: string, word: string): boolean {
   return false;
 }
 
-const importsOf = memoized(({ text }: TextFile) => {
+const importsOf = memoized((file: TextFile) => {
   const names = new Map<string, Set<string>>();
-  const others = text.replace(NAMED_IMPORT, (_, before: string, list = '', specifier: string) => {
+  const others = [...specifiersOf(file)];
+  for (let match; (match = NAMED_IMPORT.exec(file.text));) {
+    const specifier = match[3]!;
     const known = cached(names, specifier, () => new Set());
-    for (const name of (list as string).match(WORD) ?? []) known.add(name);
-    if (before.match(WORD)?.some((word) => word !== 'type')) known.add('default');
-    return '';
-  });
-  for (const specifier of specifiersIn(others)) names.delete(specifier);
+    for (const name of match[2]?.match(WORD) ?? []) known.add(name);
+    if (match[1]!.match(WORD)?.some((word) => word !== 'type')) known.add('default');
+    if (others.includes(specifier)) others.splice(others.indexOf(specifier), 1);
+  }
+  for (const specifier of others) names.delete(specifier);
   return names;
 });
 

@@ -1,4 +1,4 @@
-import { specifiersIn } from '../../facts/skim';
+import { specifiersOf } from '../../facts/skim';
 import { append } from '../../workspace/lists';
 import { dirname } from '../../workspace/paths';
 import type { Resolver } from '../../workspace/resolver';
@@ -14,7 +14,7 @@ const FOLDER_INDEX = '';
 /** Who imports a file. Specifiers are filed by their last segment, and only those that could match are resolved. */
 export class ImportGraph {
   readonly resolver: Resolver;
-  private readonly specifiers = new Map<string, { file: TextFile; list: string[] }>();
+  private readonly specifiers = new Map<string, string[]>();
   private byStem = new Map<string, Import[]>();
   private readonly importers = new Map<string, Import[]>();
 
@@ -26,10 +26,10 @@ export class ImportGraph {
     let changed = false;
     for (const file of files) {
       const known = this.specifiers.get(file.path);
-      if (known?.file === file) continue;
-      const list = specifiersIn(file.text);
-      changed ||= !known || known.list.join() !== list.join();
-      this.specifiers.set(file.path, { file, list });
+      const list = specifiersOf(file);
+      if (known === list) continue;
+      changed ||= known?.join() !== list.join();
+      this.specifiers.set(file.path, list);
     }
     if (changed) this.index();
   }
@@ -49,7 +49,7 @@ export class ImportGraph {
   private index(): void {
     this.byStem = new Map();
     this.importers.clear();
-    for (const [importer, { list }] of this.specifiers) {
+    for (const [importer, list] of this.specifiers) {
       const isAlias = this.resolver.aliasTestFor(importer);
       for (const specifier of list) {
         const target = isAlias(specifier) ? this.resolver.resolve(specifier, importer) : undefined;

@@ -1,10 +1,11 @@
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
-import { mayExport, specifiersIn, starExportsOf } from '../../facts/skim';
+import { mayExport, specifiersOf, starExportsOf } from '../../facts/skim';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
 import type { Skipped } from '../../workspace/listing';
 import { append } from '../../workspace/lists';
+import { cached } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Workspace } from '../../workspace/workspace';
 import { callersFirst } from './callers-first';
@@ -115,8 +116,7 @@ export class Modules {
 
   /** Asks once for as long as no file changes. The key names the question. */
   answer<T>(key: string, question: (modules: Modules) => T): T {
-    if (!this.answers.has(key)) this.answers.set(key, question(this));
-    return this.answers.get(key) as T;
+    return cached(this.answers, key, () => question(this)) as T;
   }
 
   textOf(path: string): TextFile | undefined {
@@ -154,7 +154,8 @@ export class Modules {
   }
 
   private around(path: string): string[] {
-    const imported = specifiersIn(this.textOf(path)?.text ?? '').map((one) => this.layout.resolver.resolve(one, path));
+    const file = this.textOf(path);
+    const imported = (file ? specifiersOf(file) : []).map((one) => this.layout.resolver.resolve(one, path));
     const near = new Set([path, ...imported]);
     return this.layout.sources.filter((source) => near.has(source));
   }
