@@ -105,13 +105,32 @@ test.each<[string, Files, string]>([
   expect(scan(files).skipped).toEqual([{ file: 'a.ts', reason }]);
 });
 
-test('calls beyond the limit on depth are listed as partial', () => {
+test('a file with calls beyond the limit on depth is listed once, as skipped and as partial', () => {
   const chain = (depth: number) =>
     scan(
       source(`${lines(depth, (n) => `function f${n}(id) { f${n + 1}(id); }`)}\nfunction f${depth}(id) { ${WRITE}; }`),
     );
-  expect(chain(45).partial).toEqual([]);
-  expect(chain(55).partial[0]).toMatchObject({ file: 'a.ts', reason: expect.stringContaining('deeper than 48') });
+  const listed = [{ file: 'a.ts', reason: expect.stringContaining('deeper than 48') }];
+  expect(chain(45)).toMatchObject({ skipped: [], partial: [] });
+  expect(chain(55)).toMatchObject({ skipped: listed, partial: listed });
+});
+
+test.each([
+  [3, '~3 writes/min'],
+  [4, 'at least 3 writes/min'],
+])('%i like routes from one entry point give %s', (count, load) => {
+  const code = `export function click(uid) {\n${'save(uid);\n'.repeat(count)}}
+    function save(uid) { write(uid); }
+    function write(uid) {\nsetDoc(doc(db, 'users', uid), {}); }`;
+  const line = (WEB + code).split('\n').length;
+  expect(projectWith(source(code)).run('explain', `a.ts:${line}`).stdout).toContain(load);
+});
+
+test('a reference is followed through any number of files that write', () => {
+  const passOn = (n: number) =>
+    `import { ref as last } from './m${n - 1}';\nexport const ref = last;\nexport const save = () => ref.set({});`;
+  const files = modules(8, (n) => (n ? passOn(n) : `${ADMIN}export const ref = db.doc('far/away');`));
+  expect(scan(files).writes).toContainEqual(expect.objectContaining({ file: 'm7.ts', path: 'far/away' }));
 });
 
 test.each(['firestore.indexes.json', 'firebase.json'])('JSON beyond the limit on depth is a finding in %s', (file) => {

@@ -1,18 +1,16 @@
-import { securityRulesOf } from '../facts/security-rules';
 import type { FileFacts } from '../facts/terms';
 import type { Layout } from '../workspace/layout';
 import type { Skipped } from '../workspace/listing';
-import { placeKey, type Place } from '../workspace/text';
 import { groupWrites, type Write } from './documents';
 import { buildIndexes, type Indexes } from './indexes/indexes';
 import type { Modules, Progress } from './link/modules';
 import { audiencesIn, type Audience } from './rates/audiences';
+import { partlyAnalysed, type PartlyAnalysed } from './partly-analysed';
 import { flowsOf } from './rates/flows';
 import { withMeasurements } from './rates/measured';
 import { linkTraces } from './trace/link-traces';
 import { traceJobs } from './trace/trace-jobs';
 import type { CommitTrace, OutsideTrace, Path, ReadTrace, WriteTrace } from './trace/traces';
-import { MAX_CALL_DEPTH, MAX_RUNS_PER_FUNCTION } from './trace/walk';
 import { groupTransactions, type Transaction } from './transactions/transaction';
 
 /** Everything that is known of one workspace, for rules, fixes and reports to read. */
@@ -30,7 +28,7 @@ export interface Model {
   indexes: Indexes;
   skipped: Skipped[];
   /** Files that were analysed, but not to the end. */
-  partial: { place: Place; reason: string }[];
+  partial: PartlyAnalysed[];
 }
 
 /** Yields between files, so that a caller can report progress, answer requests or stop. */
@@ -38,17 +36,7 @@ export function* buildModel(modules: Modules): Generator<Progress, Model> {
   yield* modules.refresh();
   const { layout, active } = modules;
   const { traces, cutShort } = yield* traceJobs(modules);
-  const partial: Model['partial'] = [];
-  for (const { file, syntaxError } of active.map((module) => module.facts)) {
-    if (syntaxError)
-      partial.push({ place: file.place(syntaxError.span), reason: `Syntax error: ${syntaxError.message}` });
-  }
-  for (const file of layout.firebase.rulesFiles.flatMap(({ path }) => layout.files.read(path) ?? [])) {
-    const reason = 'Its braces do not balance, so what it allows is not known.';
-    if (!securityRulesOf(file).isWhole) partial.push({ place: file.place({ start: 0, end: 0 }), reason });
-  }
-  const reason = `Calls from here go deeper than ${MAX_CALL_DEPTH} or fan out to more than ${MAX_RUNS_PER_FUNCTION}, so its rates may be too low.`;
-  for (const place of new Map(cutShort.map((one) => [placeKey(one), one])).values()) partial.push({ place, reason });
+  const partial = partlyAnalysed(modules, cutShort);
 
   const linked = linkTraces(traces);
   const reads = linked.read.map((one) => one.trace);

@@ -17,6 +17,9 @@ export function jsonReport({ root, writes, transactions, findings, skipped, part
     ...writes.map((write) => ({ place: write.place, op: write.op, write })),
     ...transactions.map(({ place, writes: [write] }) => ({ place, op: 'transaction', write })),
   ];
+  const overLimit = partial.flatMap(({ place: { file }, reason, isOverLimit }) =>
+    isOverLimit ? { file, reason } : [],
+  );
 
   const report = {
     version: 1,
@@ -31,7 +34,7 @@ export function jsonReport({ root, writes, transactions, findings, skipped, part
       fixes,
       related: related.map((one) => Object.assign(at(one.place), { message: one.message })),
     })),
-    skipped: skipped.map(({ file, reason }) => ({ file: relative(root, file), reason })),
+    skipped: [...skipped, ...overLimit].map(({ file, reason }) => ({ file: relative(root, file), reason })),
     partial: partial.map(({ place, reason }) => ({ ...at(place), reason })),
   };
   return JSON.stringify(report, undefined, 2);

@@ -10,9 +10,6 @@ import type { Marks } from './marks';
 import { mayUse } from './may-use';
 import { seedHandles, seedWrites } from './seeds';
 
-/** Handles are followed this many files away from Firestore code; writes are followed to their every caller. */
-const HANDLE_HOPS = 3;
-
 /** The terms of one file that may lead to a write, and those that may make a handle or read through one. */
 export interface Reach {
   writes: ReadonlyMap<Term, number>;
@@ -31,7 +28,8 @@ export interface ReachInput {
 interface Search {
   seeds: string[];
   markingOf(facts: FileFacts, isSeed: boolean): Marking;
-  isWorthLoading(file: TextFile, hops: number): boolean;
+  /** `isNear`: it imports from a seed, or from a file that only passes one on. */
+  isWorthLoading(file: TextFile, isNear: boolean): boolean;
 }
 
 export const NO_MARKS: Reach['writes'] = new Map();
@@ -50,7 +48,7 @@ export function* findReach(input: ReachInput, seeds: string[]): Generator<void, 
   const handles = yield* spreadAcrossFiles(input, {
     seeds,
     markingOf: (facts, isSeed) => (isSeed ? seededHandles(facts) : importedHandles(facts)),
-    isWorthLoading: (file, hops) => hops <= 1 || (hops <= HANDLE_HOPS && hasWriteMethod(file)),
+    isWorthLoading: (file, isNear) => isNear || hasWriteMethod(file),
   });
   const writes = yield* spreadAcrossFiles(input, {
     seeds: [...handles.keys()],
@@ -92,7 +90,7 @@ function* spreadAcrossFiles(input: ReachInput, search: Search): Generator<void, 
       const hops = exporter.hops + (hasReExport(file) ? 0 : 1);
       const known = files.get(importer);
       if (known) known.hops = Math.min(hops, known.hops);
-      else if (search.isWorthLoading(file, hops) && start(importer, hops, false)) yield;
+      else if (search.isWorthLoading(file, hops <= 1) && start(importer, hops, false)) yield;
       else continue;
       append(queue, importer, { specifier, offer });
       input.onUse(importer, path);

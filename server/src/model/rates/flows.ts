@@ -51,6 +51,8 @@ export interface Runs {
   largestShare?: number;
 }
 
+const MORE_ROUTES: Factor = { value: 1, text: 'further routes like this one are not counted', isLowerBound: true };
+
 /** A flow keeps its identity through edits while its inputs do, and so do the sums that it is in. */
 const rated = new WeakMap<Linked, { inputs: unknown[]; flows: Flow[] }>();
 
@@ -160,12 +162,13 @@ function capped(pace: Factor, { cap }: Entry): Factor[] {
   ];
 }
 
-function repeatFactors({ repeats }: WriteTrace): Factor[] {
-  return repeats.map(({ count, place }) =>
+function repeatFactors({ repeats, hasMoreRoutes }: WriteTrace): Factor[] {
+  const loops = repeats.map(({ count, place }): Factor =>
     count === undefined
       ? { value: 1, text: 'at least one pass of a loop on the same document', place, isLowerBound: true }
       : { value: count, text: `${counted(count, 'time')} in a loop on the same document`, place },
   );
+  return hasMoreRoutes ? [...loops, MORE_ROUTES] : loops;
 }
 
 function flowOf(linked: Linked<WriteTrace>, runs: Runs, config: Config, surroundings: Surroundings): Flow {

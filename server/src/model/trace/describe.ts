@@ -13,6 +13,7 @@ import { describeQuery } from './describe-query';
 import { transactionAround } from './describe-transaction';
 import { coversCollection, fanOutOf } from './fan-out';
 import { strongestGuard, testsOn } from './guards';
+import { wereNotAllWalked } from './run-ledger';
 import type { Hop, Path, ReadTrace, Site, Trace } from './traces';
 import { positionsFrom, siteOf, visitsDownTo, type Position, type Visit } from './visits';
 import type { Reached } from './walk';
@@ -69,6 +70,7 @@ export function describe({ effect, at, visit }: Reached): Trace {
           : undefined,
         through: writer?.type,
         repeats: repeatsOf(passes, effect.target),
+        hasMoreRoutes: visits.slice(entry.index + 1).some(({ likes }) => wereNotAllWalked(likes)),
         hasPrecondition:
           effect.op === 'update' &&
           effect.terms

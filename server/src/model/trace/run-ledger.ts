@@ -1,8 +1,10 @@
 import type { Call, FunctionTerm } from '../../facts/terms';
+import { cached } from '../../workspace/memo';
 import type { Frame } from '../interpret/frame';
 import { fingerprintOf } from './fingerprint';
+import type { Visit } from './visits';
 
-/** From one entry point, a call is followed this often with like arguments. More routes to it add nothing but time. */
+/** From one entry point, a call is followed this often with like arguments. Routes may double with each helper. */
 const MAX_LIKE_RUNS = 3;
 
 /** What a run turned out to hold, from the least to the most. */
@@ -44,16 +46,29 @@ export class RunLedger {
   }
 }
 
+/** The runs that one call starts with like arguments. */
+export interface Likes {
+  count: number;
+  found: Found;
+}
+
+export function wereNotAllWalked(likes: Likes | undefined): boolean {
+  return !!likes && likes.count > MAX_LIKE_RUNS;
+}
+
 /** Counts the runs since one entry point. */
 export class LikeRuns {
-  private readonly runs = new Map<Call, Map<string, { count: number; found: Found }>>();
+  private readonly runs = new Map<Call, Map<string, Likes>>();
 
-  walk(call: Call, frame: Frame, walk: () => Found): Found {
-    const byArguments = this.runs.get(call) ?? new Map<string, { count: number; found: Found }>();
-    const key = `${frame.fn.start} ${fingerprintOf(frame)}`;
-    const like = byArguments.get(key) ?? { count: 0, found: NOTHING };
-    this.runs.set(call, byArguments.set(key, like));
-    if (++like.count <= MAX_LIKE_RUNS) like.found = merged(like.found, walk());
-    return like.found;
+  walk(call: Call, visit: Visit, walk: () => Found): Found {
+    const { frame } = visit;
+    const byArguments = cached(this.runs, call, () => new Map<string, Likes>());
+    const likes = cached(byArguments, `${frame.fn.start} ${fingerprintOf(frame)}`, () => ({
+      count: 0,
+      found: NOTHING,
+    }));
+    visit.likes = likes;
+    if (++likes.count <= MAX_LIKE_RUNS) likes.found = merged(likes.found, walk());
+    return likes.found;
   }
 }

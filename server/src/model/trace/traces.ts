@@ -63,6 +63,8 @@ export interface WriteTrace extends TraceBase {
   through?: Writer['type'];
   /** The loops that write the same document again. */
   repeats: Repeat[];
+  /** Its entry point has further routes like this one, which were not followed. */
+  hasMoreRoutes: boolean;
   /** It fails if the document has changed since it was read. */
   hasPrecondition: boolean;
   isInLoop: boolean;

@@ -2,6 +2,7 @@ import type { Call } from '../../facts/terms';
 import type { Frame } from '../interpret/frame';
 import type { How } from '../interpret/outcome';
 import type { Closure } from '../interpret/values';
+import type { Likes } from './run-ledger';
 import type { Site } from './traces';
 
 /** One run on the walk's way down, with the runs above it. */
@@ -13,6 +14,7 @@ export interface Visit {
   how: How | { kind: 'uncalled' };
   via?: Position;
   limit?: Closure['limit'];
+  likes?: Likes;
   /** The call by which this function sets a timeout to run itself again. */
   rearmedBy?: Call;
   /** This is the run that such a timeout starts. */

@@ -144,7 +144,7 @@ class Walk implements Walked {
     if (next.isRearmed) context.likeRuns = new LikeRuns();
 
     const walk = (): Found => this.visitRun(next, context);
-    const counted = at.call.args.includes(fn) ? walk : () => likeRuns.walk(at.call, frame, walk);
+    const counted = at.call.args.includes(fn) ? walk : () => likeRuns.walk(at.call, next, walk);
     // A subclass may override what the method calls.
     const mayDiffer = module.writers.has(fn) && frame.self?.kind === 'instance' && frame.self.of.term !== fn.memberOf;
     const isSameForAll = isPlain && isTopLevelCall && !mayDiffer;
