@@ -160,3 +160,14 @@ test("the staff's edits of one list, unless a user changes it too", () => {
 }
 export const wish = (item) => db.doc('a/all').update({ wishes: FieldValue.arrayUnion(item) });`);
 });
+
+test("an edit of one's own list, unless it is a plain addition or others change the list too", () => {
+  lost(`${WEB}export async function edit(uid, id, title) {
+  const snap = await getDoc(doc(db, 'shelves', uid));
+  const rename = (book) => (book.id === id ? { ...book, title } : book);
+  await updateDoc(snap.ref, { books: snap.get('books').map(rename) });
+  await updateDoc(snap.ref, { gifts: snap.get('gifts').map(rename) }); // => lost-update
+  await updateDoc(snap.ref, { books: [...snap.get('books'), id] }); // => lost-update
+}
+export const give = (friendId, book) => updateDoc(doc(db, 'shelves', friendId), { gifts: arrayUnion(book) });`);
+});

@@ -213,6 +213,7 @@ export const LIST_KEEPING_CALLS = words(
 /** Library functions that give back the items of their first argument, or for `chunk`, lists of them. */
 export const LIST_HELPERS = words('chunk compact uniq uniqBy sortBy orderBy shuffle');
 export const EQUALITY_FILTERS = words('== in array-contains array-contains-any');
+export const ARRAY_ADDITIONS = words('push unshift concat');
 export const ARRAY_EDITS = words('push unshift splice pop shift filter concat map slice');
 /** Calls on the way from an object to a cleaned copy of it. */
 export const COPYING_CALLS = words('keys entries fromEntries filter reduce omit omitBy pickBy parse stringify');

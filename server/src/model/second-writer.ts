@@ -1,5 +1,7 @@
 // Whether a value that is read and written back has another write to lose.
-import { PERSON_ID } from './known-names';
+import { isSpread, sourcesOf } from '../facts/navigate';
+import type { Term } from '../facts/terms';
+import { ARRAY_ADDITIONS, PERSON_ID } from './known-names';
 import type { Audience } from './rates/audiences';
 import { isSigned, setsStage } from './rates/signs';
 import { collectionId } from './trace/paths';
@@ -18,13 +20,13 @@ export function mayOverlapAnother(
   const [name] = field.path;
   // Only its owner can have a document on screen if the app shows it to nobody else.
   const isOwn = audience === 'owner' && !!rewrite.read?.isEarlier;
-  const isKept = isByKeeper(trace, isOwn);
+  const isKept = isByKeeper(trace, isOwn) || (isSelfEdit(trace) && !isPlainEdit(field, trace));
   const isSave = !name && isByHand(trace) && !trace.transaction;
   if (!isKept && !isSave && overlapsItself(rewrite, trace)) return true;
 
   const isHarmless = (other: WriteTrace): boolean =>
     other.route.entry.pace.kind === 'script' ||
-    (isKept && isByKeeper(other, isOwn)) ||
+    (isKept && (isByKeeper(other, isOwn) || (isSelfEdit(trace) && isInOwnDocument(other)))) ||
     // Of two edits of a whole record, the later is meant to win.
     (isSave && isByHand(other) && !other.payload.fields.some((one) => addsToNumber(one) || editsArray(one)));
   return onSamePath.some(
@@ -40,7 +42,7 @@ export function mayOverlapAnother(
 function isDeliberate({ kind, read }: Rewrite, trace: WriteTrace): boolean {
   const { payload, route } = trace;
   const { pace, guard } = route.entry;
-  if (pace.kind === 'schedule') return setsStage(payload);
+  if (pace.kind === 'schedule') return kind === 'number' && setsStage(payload);
   if (!isByHand(trace)) return false;
   if (read?.isEarlier && (setsStage(payload) || (kind === 'map' && read.mode === 'get'))) return true;
   const closesTheWay = ({ isConstant, rewrites, path }: Field): boolean =>
@@ -61,6 +63,26 @@ function isByKeeper(trace: WriteTrace, isOwn: boolean): boolean {
   const { isForStaff, owned } = trace.route.entry.access;
   if (isForStaff || owned.includes(collectionId(trace.path) ?? '')) return true;
   return isOwn && trace.sdk?.side === 'client' && isByHand(trace);
+}
+
+/** Adding an item, or what a transform would do as well, is as quick to repeat as it is to mend. */
+function isPlainEdit({ source, rewrites }: Field, { inPlace }: WriteTrace): boolean {
+  const adds = (term: Term): boolean =>
+    term.kind === 'list'
+      ? term.items.length > 1 && term.items.some(isSpread)
+      : term.kind === 'name'
+        ? !!term.variable?.mutations.some((one) => one.kind === 'call' && ARRAY_ADDITIONS.has(one.name ?? ''))
+        : term.kind === 'call' && ARRAY_ADDITIONS.has(term.name ?? '');
+  if (inPlace?.kind === 'in-place') return true;
+  return rewrites?.kind === 'array' && !!source && [...sourcesOf([source.entry.value])].some(adds);
+}
+
+function isSelfEdit(trace: WriteTrace): boolean {
+  return !trace.transaction && isInOwnDocument(trace);
+}
+
+function isInOwnDocument({ path, route }: WriteTrace): boolean {
+  return ['action', 'view'].includes(route.entry.pace.kind) && path.segments.some(({ kind }) => kind === 'actor');
 }
 
 /** One person's action, with nothing in it to say that others do the same. */
