@@ -11,6 +11,7 @@ import type { RuleFinding } from './rules/finding';
 import { runRules } from './rules/run-rules';
 import { CONFIG_NAME } from './workspace/config';
 import { indexFilesOf } from './workspace/firebase-project';
+import { memoized } from './workspace/memo';
 import { join, normalizePath } from './workspace/paths';
 import type { Place } from './workspace/text';
 import { Workspace, type WorkspaceOptions } from './workspace/workspace';
@@ -150,9 +151,7 @@ export class Engine {
 
   private *steps(modules: Modules): Generator<Progress, Result> {
     const model = yield* buildModel(modules);
-    const fixes = new Map<RuleFinding, Fix[]>();
-    const fixesOf = (finding: RuleFinding): Fix[] =>
-      fixes.get(finding) ?? fixes.set(finding, fixesFor(finding, model)).get(finding)!;
+    const fixesOf = memoized((finding: RuleFinding) => fixesFor(finding, model));
 
     const findings = runRules(model, (reason) => model.skipped.push({ file: this.root, reason })).map(
       (found): Finding => ({

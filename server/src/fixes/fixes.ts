@@ -5,7 +5,7 @@ import type { ReadTrace, WriteTrace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleFinding } from '../rules/finding';
 import type { RuleId } from '../workspace/config';
-import { memoized } from '../workspace/memo';
+import { cached, memoized } from '../workspace/memo';
 import { dirname } from '../workspace/paths';
 import { attempt, type Rewrite } from './attempt';
 import { bufferWrites } from './buffer-writes';
@@ -48,8 +48,7 @@ export function fixesFor(finding: RuleFinding, model: Model): Fix[] {
   const { place, path, document } = finding.write!;
   const known = counterFixesIn(model)(document!);
   const key = JSON.stringify([dirname(place.file), pathText(path), field]);
-  if (!known.has(key)) known.set(key, workOut());
-  return known.get(key)!;
+  return cached(known, key, workOut);
 }
 
 const counterFixesIn = memoized<Model, (document: Document) => Map<string, Fix[]>>(() => memoized(() => new Map()));

@@ -1,6 +1,6 @@
 // Indexes over a model, for work that would otherwise go through every write once for each finding.
 import type { Call } from '../facts/terms';
-import { append } from '../workspace/lists';
+import { indexedBy } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import type { Model } from './model';
 import type { Flow } from './rates/flows';
@@ -18,8 +18,7 @@ export interface LookUp {
 
 export const lookUpIn = memoized(({ writes, reads }: Model): LookUp => {
   const flows = writes.flatMap((write) => (write.isEcho ? [] : write.flows));
-  const byCall = new Map<Call, Flow[]>();
-  for (const flow of flows) append(byCall, flow.linked.trace.site.call, flow);
+  const byCall = indexedBy(flows, (flow) => flow.linked.trace.site.call);
   const onRoutes = new Set(flows.flatMap((flow) => flow.linked.sites.map((site) => site.call)));
   return {
     flowsTo: byPath(flows, (flow) => flow.linked.trace.path),
@@ -30,8 +29,7 @@ export const lookUpIn = memoized(({ writes, reads }: Model): LookUp => {
 });
 
 function byPath<T>(items: T[], pathOf: (item: T) => Path): (path: Path) => T[] {
-  const byCollection = new Map<string | undefined, T[]>();
-  for (const item of items) append(byCollection, collectionId(pathOf(item)), item);
+  const byCollection = indexedBy(items, (item) => collectionId(pathOf(item)));
   return (path) => {
     const id = collectionId(path);
     const candidates = id === undefined ? items : [id, undefined].flatMap((key) => byCollection.get(key) ?? []);

@@ -4,6 +4,7 @@ import type { Collection } from '../model/indexes/collections';
 import { isKnown } from '../model/indexes/queries';
 import { DOCUMENT_ID } from '../model/trace/describe-query';
 import { parseJson, propertyOf, spanOfNode, textOf } from '../workspace/json';
+import { cached } from '../workspace/memo';
 import type { Place, Position, TextFile } from '../workspace/text';
 import type { Analysis } from './analysis';
 
@@ -40,8 +41,7 @@ export function completionsAt({ indexes }: Analysis, file: TextFile, position: P
 function fieldsOf(collections: Collection[]): Map<string, string> {
   const uses = new Map<string, Set<string>>();
   const note = (path: string[], use: string): void => {
-    const name = fieldPathText(path);
-    uses.set(name, (uses.get(name) ?? new Set()).add(use));
+    cached(uses, fieldPathText(path), () => new Set()).add(use);
   };
   for (const { writers, queries } of collections) {
     for (const { path, traits } of writers.flatMap(({ flow }) => flow.linked.trace.payload.fields)) {

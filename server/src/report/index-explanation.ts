@@ -1,6 +1,6 @@
 import { fieldPathText } from '../facts/index-facts';
 import { loadOf, type Write } from '../model/documents';
-import { singleIndexesOf, startsWith, type Collection } from '../model/indexes/collections';
+import { singleIndexesOf, type Collection } from '../model/indexes/collections';
 import { queriesOf, writersOf } from '../model/indexes/entry-users';
 import type { IndexEntry, Indexes } from '../model/indexes/indexes';
 import { indexText, type Range } from '../model/indexes/ranges';
@@ -9,7 +9,7 @@ import { counted, rateText } from '../model/rates/factors';
 import type { Query } from '../model/trace/describe-query';
 import { documentText } from '../model/trace/paths';
 import { placeOf, type Field, type WriteTrace } from '../model/trace/traces';
-import { groupedBy } from '../workspace/lists';
+import { groupedBy, startsWith } from '../workspace/lists';
 import { breakEvenText, factorLines, type Explanation, type Section } from './explanation';
 import { loadText } from './wording';
 

@@ -5,7 +5,7 @@ import { busiestFirst } from '../model/indexes/ranges';
 import { counted, rateText } from '../model/rates/factors';
 import { collectionText, documentText } from '../model/trace/paths';
 import type { Transaction } from '../model/transactions/transaction';
-import { append, groupedBy } from '../workspace/lists';
+import { groupedBy } from '../workspace/lists';
 import { comparePlaces, placeKey, type Place } from '../workspace/text';
 import type { Analysis } from './analysis';
 import { explainTransaction, explainWrites, type Explanation } from './explanation';
@@ -40,10 +40,9 @@ function allLensesIn(
   hasLens: (write: Write) => boolean,
 ): Lens[] {
   const isHere = ({ place }: { place: Place }): boolean => place.file === file;
-  const byCall = new Map<string, Write[]>();
-  for (const write of writes) if (isHere(write) && hasLens(write)) append(byCall, placeKey(write.place), write);
+  const byCall = groupedBy(writes.filter(isHere).filter(hasLens), ({ place }) => placeKey(place));
   const lenses = [
-    ...[...byCall.values()].map((own) => withIndexes(writeLens(own), own, indexes)),
+    ...byCall.map((own) => withIndexes(writeLens(own), own, indexes)),
     ...transactions.filter(isHere).map((own) => withIndexes(transactionLens(own), own.writes, indexes)),
     ...groupedBy(
       indexes.entries.filter(({ entry }) => isHere(entry)),

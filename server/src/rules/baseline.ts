@@ -5,6 +5,7 @@ import { isAtLeast, SEVERITIES } from '../workspace/config';
 import type { Files } from '../workspace/files';
 import type { Layout } from '../workspace/layout';
 import { append } from '../workspace/lists';
+import { memoized } from '../workspace/memo';
 import { dirname, relative } from '../workspace/paths';
 import type { Stored } from '../workspace/stored';
 import type { RuleFinding } from './finding';
@@ -32,13 +33,12 @@ export function entryOf(finding: RuleFinding, folder: string, read: Read): Entry
 
 /** Each entry accepts one finding, unless that has become more severe. */
 export function acceptedAmong<T extends RuleFinding>(findings: T[], { baselines, files }: Layout): Set<T> {
-  const unused = new Map<Stored<Baseline>, Map<string, Entry[]>>();
+  const unusedIn = memoized(({ value }: Stored<Baseline>) => byIdentity(value.findings));
   const isAccepted = (finding: T): boolean => {
     const baseline = baselines.for(finding.place.file);
     if (!baseline) return false;
-    if (!unused.has(baseline)) unused.set(baseline, byIdentity(baseline.value.findings));
     const entry = entryOf(finding, dirname(baseline.file.path), (path) => files.read(path));
-    const entries = unused.get(baseline)!.get(identityOf(entry)) ?? [];
+    const entries = unusedIn(baseline).get(identityOf(entry)) ?? [];
     const index = entries.findIndex(({ severity }) => isAtLeast(severity, finding.severity));
     return index >= 0 && entries.splice(index, 1).length > 0;
   };

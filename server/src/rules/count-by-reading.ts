@@ -1,9 +1,8 @@
-import type { Call } from '../facts/terms';
 import { usesOf, type Use } from '../model/document-uses';
 import type { Model } from '../model/model';
 import { collectionText } from '../model/trace/paths';
 import { sitesFrom, type ReadTrace, type Site } from '../model/trace/traces';
-import { append } from '../workspace/lists';
+import { indexedBy } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import { findingsAt, type RuleFinding } from './finding';
 
@@ -12,8 +11,7 @@ export function countByReading({ reads }: Model): RuleFinding[] {
     ({ query, mode, through, route }) =>
       query && !query.hasLimit && !query.isById && mode === 'get' && !through && route.entry.pace.kind !== 'script',
   );
-  const byCall = new Map<Call, ReadTrace[]>();
-  for (const read of queries) append(byCall, read.site.call, read);
+  const byCall = indexedBy(queries, (read) => read.site.call);
 
   // A helper whose other callers use the documents is not at fault: the caller that only counts them is.
   const siteOf = (read: ReadTrace): Site => {

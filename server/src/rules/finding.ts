@@ -1,11 +1,10 @@
-import type { Call } from '../facts/terms';
 import type { Write } from '../model/documents';
 import type { Collection } from '../model/indexes/collections';
 import type { Range } from '../model/indexes/ranges';
 import { placeOf, sitesFrom, type Site, type Trace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleId, Severity } from '../workspace/config';
-import { append } from '../workspace/lists';
+import { groupedBy } from '../workspace/lists';
 import { placeKey, type Place } from '../workspace/text';
 
 export interface RuleFinding {
@@ -47,9 +46,7 @@ export function findingsAt<T extends Trace>(
   word: (traces: [T, ...T[]]) => Wording | undefined,
   siteOf: (trace: T) => Site = (trace) => trace.site,
 ): RuleFinding[] {
-  const byCall = new Map<Call, T[]>();
-  for (const trace of traces) append(byCall, siteOf(trace).call, trace);
-  return [...byCall.values()].flatMap((own) => {
+  return groupedBy(traces, (trace) => siteOf(trace).call).flatMap((own) => {
     const site = siteOf(own[0]!);
     const wording = word(own as [T, ...T[]]);
     const routes = own.map((trace) => sitesFrom(trace, 0));

@@ -3,7 +3,7 @@ import type { Model } from '../model/model';
 import { mayOverlapAnother } from '../model/second-writer';
 import { documentText, pathKey } from '../model/trace/paths';
 import type { Field, Payload, WriteTrace } from '../model/trace/traces';
-import { append } from '../workspace/lists';
+import { append, indexedBy } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';
 
@@ -17,8 +17,7 @@ export function lostUpdate({ writeTraces, reads, audienceOf }: Model): RuleFindi
   // A read that bypasses the transaction around it is that rule's to report.
   const escaped = new Map<Call, Call[]>();
   for (const { transaction, site } of reads) if (transaction) append(escaped, site.call, transaction.call);
-  const byPath = new Map<string, WriteTrace[]>();
-  for (const trace of writeTraces) append(byPath, pathKey(trace.path), trace);
+  const byPath = indexedBy(writeTraces, (trace) => pathKey(trace.path));
 
   const staleField = (trace: WriteTrace): Field | undefined => {
     const { payload, transaction, route } = trace;

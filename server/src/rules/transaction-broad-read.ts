@@ -1,4 +1,5 @@
 import { usesOf } from '../model/document-uses';
+import { isTriggeredOnlyBy } from '../model/interpret/outcome';
 import type { Model } from '../model/model';
 import { MAX_SHARED_DEPTH } from '../model/rates/doubts';
 import { collectionText } from '../model/trace/paths';
@@ -16,11 +17,11 @@ export function transactionBroadRead({ reads }: Model): RuleFinding[] {
 function isBroad(read: ReadTrace): boolean {
   const { query, through, mode, transaction, route } = read;
   if (!query || through !== 'transaction' || mode !== 'get' || query.hasLimit || transaction?.isReadOnly) return false;
-  // Nothing else writes what belongs to a deleted document, and few documents are one user's about one thing, or lie under two parents.
-  const { pace } = route.entry;
-  const isCleanUp = pace.kind === 'trigger' && pace.on.every((change) => change === 'delete');
+  // Few documents are one user's about one thing, or lie under two parents.
   const isDeep = read.path.segments.filter(({ kind }) => kind === 'variable').length > MAX_SHARED_DEPTH;
-  if (isDeep || query.isOwnShare || (query.isKeyed && isCleanUp)) return false;
+  if (isDeep || query.isOwnShare) return false;
+  // Nothing else writes what belongs to a deleted document.
+  if (query.isKeyed && isTriggeredOnlyBy('delete', route.entry.pace)) return false;
   // A lookup by key is narrow unless the code goes on to treat it as a list, or to count it.
   return !query.isKeyed || (!query.isById && usesOf(read).some((use) => use.isOfEach || use.kind === 'size'));
 }

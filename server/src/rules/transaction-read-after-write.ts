@@ -2,6 +2,7 @@ import { areExclusive, contains, enclosuresOf, methodCallOn } from '../facts/nav
 import type { Call, Loop } from '../facts/terms';
 import type { Model } from '../model/model';
 import type { ReadTrace, Site, WriteTrace } from '../model/trace/traces';
+import { cached } from '../workspace/memo';
 import { enclosingTransactions, findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFinding[] {
@@ -10,8 +11,10 @@ export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFi
   for (const write of writeTraces) {
     const { transaction, through } = write;
     if (!transaction || through !== 'transaction') continue;
-    const writes = writesIn.get(transaction.call) ?? new Map<string, WriteTrace>();
-    writesIn.set(transaction.call, writes.set(transaction.calls.map(({ call }) => call.end).join(), write));
+    cached(writesIn, transaction.call, () => new Map()).set(
+      transaction.calls.map(({ call }) => call.end).join(),
+      write,
+    );
   }
   const writeBefore = ({ transaction }: ReadTrace): WriteTrace | undefined =>
     transaction &&
@@ -33,7 +36,7 @@ export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFi
 
 /** In `if (a) write; if (b) read`, the two may never run together. */
 function dependsOnAnotherCondition(write: Site[], read: Site[]): boolean {
-  const parting = write.findIndex((site, index) => site.call !== read[index]?.call);
+  const parting = partingOf(write, read);
   const [written, later] = [write, read].map((sites) =>
     enclosuresOf(sites[parting]!.call).filter((one) => one.kind === 'branch' && one.decision.form !== 'try'),
   );
@@ -42,7 +45,7 @@ function dependsOnAnotherCondition(write: Site[], read: Site[]): boolean {
 
 /** Both routes start in the callback. They are compared in the last function that they share. */
 function precedes(write: Site[], read: Site[]): boolean {
-  const parting = write.findIndex((site, index) => site.call !== read[index]?.call);
+  const parting = partingOf(write, read);
   const [written, later] = [write[parting]?.call, read[parting]?.call];
   if (!written || !later || written.owner !== later.owner) return false;
 
@@ -66,6 +69,10 @@ function precedes(write: Site[], read: Site[]): boolean {
     isRepeated(written, later) ||
     write.slice(0, parting).some(({ call }) => isWaitedFor(call) && isRepeated(call, call))
   );
+}
+
+function partingOf(write: Site[], read: Site[]): number {
+  return write.findIndex((site, index) => site.call !== read[index]?.call);
 }
 
 function isWaitedFor(call: Call): boolean {

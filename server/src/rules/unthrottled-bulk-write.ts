@@ -3,10 +3,11 @@ import { isUnbounded } from '../model/trace/fan-out';
 import type { FanOut } from '../model/trace/traces';
 import { findingsAt, type RuleFinding } from './finding';
 
+const QUERY_RESULTS = 'every result of a query with no limit';
 const SOURCES: Record<FanOut['source'], string> = {
-  query: 'every result of a query with no limit',
-  'filtered query': 'every result of a query with no limit',
-  'narrow query': 'every result of a query with no limit',
+  query: QUERY_RESULTS,
+  'filtered query': QUERY_RESULTS,
+  'narrow query': QUERY_RESULTS,
   download: 'every item that was loaded',
   count: 'every pass of a long loop',
   argument: 'every item of a list of any length',

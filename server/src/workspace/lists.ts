@@ -13,10 +13,22 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 }
 
 /** Keeps the order in which the keys first appear. */
+export function indexedBy<K, T>(items: readonly T[], keyOf: (item: T) => K): Map<K, T[]> {
+  const index = new Map<K, T[]>();
+  for (const item of items) append(index, keyOf(item), item);
+  return index;
+}
+
 export function groupedBy<K, T>(items: T[], keyOf: (item: T) => K): T[][] {
-  const groups = new Map<K, T[]>();
-  for (const item of items) append(groups, keyOf(item), item);
-  return [...groups.values()];
+  return [...indexedBy(items, keyOf).values()];
+}
+
+export function startsWith<T>(list: readonly T[], start: readonly T[]): boolean {
+  return start.every((item, index) => item === list[index]);
+}
+
+export function haveSameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && startsWith(a, b);
 }
 
 /** How many items pass a test, in a list where those that do come first. */

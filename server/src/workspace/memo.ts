@@ -1,3 +1,5 @@
+import { haveSameItems } from './lists';
+
 interface Cache<K, V> {
   get(key: K): V | undefined;
   has(key: K): boolean;
@@ -5,7 +7,7 @@ interface Cache<K, V> {
 }
 
 /** What a map holds for a key, after computing it if need be. */
-export function cached<K, V>(cache: Cache<K, V>, key: K, compute: (key: K) => V): V {
+export function cached<K, V>(cache: Cache<K, V>, key: K, compute: (key: K) => NoInfer<V>): V {
   let value = cache.get(key);
   if (value === undefined && !cache.has(key)) cache.set(key, (value = compute(key)));
   return value as V;
@@ -22,8 +24,7 @@ export function memoizedByItems<K extends object, V>(compute: (items: K[]) => V)
   const cache = new WeakMap<K, { items: K[]; value: V }>();
   return (items) => {
     const known = items[0] && cache.get(items[0]);
-    if (known?.items.length === items.length && known.items.every((item, index) => item === items[index]))
-      return known.value;
+    if (known && haveSameItems(known.items, items)) return known.value;
     const value = compute(items);
     if (items[0]) cache.set(items[0], { items, value });
     return value;

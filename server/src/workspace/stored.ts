@@ -4,7 +4,7 @@ import english from 'zod/v4/locales/en.js';
 import type { Files } from './files';
 import { isRecord, parseJson, unreadable, type FileError } from './json';
 import { cached } from './memo';
-import { dirname, foldersUpFrom, join } from './paths';
+import { dirname, join, parentOf } from './paths';
 import type { TextFile } from './text';
 
 /** A kind of file that a command writes and that users commit. */
@@ -45,7 +45,7 @@ export class StoredFiles<T> {
   private read(folder: string): Stored<T> | undefined {
     const path = join(folder, this.kind.name);
     const file = this.files.read(path);
-    const [, parent] = foldersUpFrom(folder);
+    const parent = parentOf(folder);
     if (this.files.isUnreadable(path)) {
       this.errors.push(unreadable(path));
       return undefined;

@@ -1,6 +1,6 @@
 import { contains } from '../../facts/navigate';
 import type { FileFacts, Term, Variable } from '../../facts/terms';
-import { append } from '../../workspace/lists';
+import { indexedBy } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { Span } from '../../workspace/text';
 import { applyChanges, type TextChange } from '../fix';
@@ -38,11 +38,9 @@ export const bindingsOf = memoized(({ variables }: FileFacts): Binding[] => {
   });
 });
 
-export const variablesByName = memoized(({ variables }: FileFacts) => {
-  const byName = new Map<string, Variable[]>();
-  for (const variable of variables) append(byName, variable.name, variable);
-  return byName;
-});
+export const variablesByName = memoized(({ variables }: FileFacts) =>
+  indexedBy(variables, (variable) => variable.name),
+);
 
 /** Whether a function between a variable and a place has another of that name. */
 export function isHiddenAt(facts: FileFacts, variable: Variable, at: Span): boolean {

@@ -1,6 +1,7 @@
 import { diffLines } from 'diff';
 import type { FileFacts } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
+import { cached } from '../../workspace/memo';
 import { basename, relative } from '../../workspace/paths';
 import { liesInside } from '../../workspace/save';
 import { TextFile } from '../../workspace/text';
@@ -21,9 +22,7 @@ export class ChangeSet {
   }
 
   source(facts: FileFacts): FileEditor {
-    const { path } = facts.file;
-    if (!this.sources.has(path)) this.sources.set(path, new FileEditor(facts));
-    return this.sources.get(path)!;
+    return cached(this.sources, facts.file.path, () => new FileEditor(facts));
   }
 
   /** A file that does not exist starts as an empty object. */

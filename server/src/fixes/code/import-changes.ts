@@ -1,4 +1,5 @@
 import * as ts from 'typescript';
+import { cached } from '../../workspace/memo';
 import type { Span, TextFile } from '../../workspace/text';
 import type { TextChange } from '../fix';
 import { indentAt, quoted, type Style } from './style';
@@ -25,7 +26,7 @@ export function importChanges(
 ): TextChange[] {
   const lists = new Map<BindingList, { add: NewImport[]; remove: ts.Node[] }>();
   const editOf = (list: BindingList): { add: NewImport[]; remove: ts.Node[] } =>
-    lists.get(list) ?? lists.set(list, { add: [], remove: [] }).get(list)!;
+    cached(lists, list, () => ({ add: [], remove: [] }));
   const loose: NewImport[] = [];
 
   for (const one of added) {

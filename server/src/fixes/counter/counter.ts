@@ -3,6 +3,7 @@ import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
 import { collectionId, hasKnownCollections, pathText } from '../../model/trace/paths';
 import type { Path, Segment } from '../../model/trace/traces';
+import { haveSameItems } from '../../workspace/lists';
 import { inComment } from '../code/style';
 import { capitalized } from '../code/syntax';
 import { Refusal } from '../fix';
@@ -66,7 +67,7 @@ export function mayHold(path: string[], { field }: Counter): boolean {
 }
 
 export function isCounter(path: string[], { field }: Counter): boolean {
-  return path.length === field.length && path.every((part, index) => part === field[index]);
+  return haveSameItems(path, field);
 }
 
 /** The counter's name after those of its collection: `postsViews`. */

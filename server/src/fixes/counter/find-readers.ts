@@ -6,7 +6,7 @@ import type { Model } from '../../model/model';
 import { onwardFrom } from '../../model/onward';
 import { collectionsKey, hasKnownCollections } from '../../model/trace/paths';
 import type { ReadTrace } from '../../model/trace/traces';
-import { append } from '../../workspace/lists';
+import { indexedBy } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { hasMarkup } from '../code/syntax';
 import { Refusal } from '../fix';
@@ -135,11 +135,7 @@ function whyParentOnly(
   return isGeneric ? `${at(site)} reads it along with other collections` : undefined;
 }
 
-const readsByCall = memoized(({ reads }: Model) => {
-  const byCall = new Map<Term, ReadTrace[]>();
-  for (const read of reads) append(byCall, read.site.call, read);
-  return byCall;
-});
+const readsByCall = memoized(({ reads }: Model) => indexedBy(reads, (read) => read.site.call));
 
 function needsParent({ kind, term, steps: [first] }: Use, readers: Reader[]): boolean {
   const throwsIfMissing =

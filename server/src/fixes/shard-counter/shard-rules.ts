@@ -1,6 +1,6 @@
 import type { Access, Allow, SecurityRules } from '../../facts/security-rules';
 import { allowsOn } from '../../model/security';
-import { append } from '../../workspace/lists';
+import { indexedBy } from '../../workspace/lists';
 import { basename } from '../../workspace/paths';
 import type { ChangeSet } from '../code/change-set';
 import { indentAt, newlineOf } from '../code/style';
@@ -108,8 +108,7 @@ function allOf(conditions: string[]): string {
 
 /** Each goes inside the parent's own block, where its path variables and functions are in reach. */
 function blocksFor(grants: Grant[], { file }: SecurityRules, { collection }: Counter): TextChange[] {
-  const byBlock = new Map<number, Grant[]>();
-  for (const grant of grants) append(byBlock, grant.from.blockEnd, grant);
+  const byBlock = indexedBy(grants, (grant) => grant.from.blockEnd);
   const newline = newlineOf(file.text);
   const step = /^[ \t]+(?=match\b)/m.exec(file.text)?.[0] ?? '  ';
   const wildcard = freeName(['shard', 'shardId'], (name) => mentions(file.text, name));

@@ -1,8 +1,8 @@
 import { fieldPathText, type Composite } from '../../facts/index-facts';
-import { isSameField } from '../../model/indexes/collections';
 import { indexFor, scopeOf, serves } from '../../model/indexes/queries';
 import type { Clause, Query } from '../../model/trace/describe-query';
 import type { Indexed } from '../../rules/finding';
+import { haveSameItems } from '../../workspace/lists';
 import { writtenMode, type CompositeIndex } from '../code/index-file-editor';
 import { Refusal } from '../fix';
 import { at } from '../places';
@@ -17,7 +17,7 @@ export function oldIndexes({ collection, fields }: Indexed): Composite[] {
   return collection.composites.filter(
     (composite) =>
       composite.fields[0]?.path[0] !== SHARD &&
-      composite.fields.some(({ path }) => fields.some((field) => isSameField(field, path))),
+      composite.fields.some(({ path }) => fields.some((field) => haveSameItems(field, path))),
   );
 }
 

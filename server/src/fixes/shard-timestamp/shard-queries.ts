@@ -1,11 +1,12 @@
 import { outerSpan } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
-import { isSameField, type QueryTrace } from '../../model/indexes/collections';
+import type { QueryTrace } from '../../model/indexes/collections';
 import { isKnown } from '../../model/indexes/queries';
 import type { Model } from '../../model/model';
 import type { Clause } from '../../model/trace/describe-query';
 import type { Site } from '../../model/trace/traces';
 import type { Indexed } from '../../rules/finding';
+import { haveSameItems } from '../../workspace/lists';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
 import { quoted } from '../code/style';
@@ -24,7 +25,7 @@ const LIST_BUILDERS = new Set(['query', 'push', 'unshift']);
 
 /** The queries that need a shard filter. It refuses if one of them cannot take it, or would get it twice. */
 export function findQueries({ collection, fields }: Indexed, count: number, model: Model): ShardedQuery[] {
-  const isOnField = ({ field }: Clause): boolean => fields.some((path) => isSameField(path, field));
+  const isOnField = ({ field }: Clause): boolean => fields.some((path) => haveSameItems(path, field));
   const traces = [...new Set(fields.flatMap((path) => knownQueriesOn(path, collection, model)))]
     .filter(({ query }) => !query.clauses.some(({ field }) => field[0] === SHARD))
     .sort((a, b) => a.query.clauses.filter(isOnField).length - b.query.clauses.filter(isOnField).length);

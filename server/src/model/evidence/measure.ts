@@ -2,6 +2,7 @@ import type { Config } from '../../workspace/config';
 import { ExportError, readRecords } from '../../workspace/exports';
 import { isRecord } from '../../workspace/json';
 import type { Measurement, Measurements } from '../../workspace/measured-file';
+import { cached } from '../../workspace/memo';
 import { counted, isOver, rounded } from '../rates/factors';
 import type { Path } from '../trace/traces';
 import { loggedCall, type LoggedCall } from './audit-log';
@@ -84,8 +85,7 @@ class Tally {
     if (!documents.length) this.counts.unnamed++;
     for (const document of documents) {
       const template = this.templateOf(document);
-      if (!this.byTemplate.has(template)) this.byTemplate.set(template, { writes: 0, errors: {}, peaks: new Peaks() });
-      const own = this.byTemplate.get(template)!;
+      const own = cached(this.byTemplate, template, () => ({ writes: 0, errors: {}, peaks: new Peaks() }));
       this.counts.writes++;
       own.writes++;
       if (code !== 'OK') own.errors[code] = (own.errors[code] ?? 0) + 1;

@@ -1,4 +1,5 @@
-import { append } from '../../workspace/lists';
+import { indexedBy } from '../../workspace/lists';
+import { cached } from '../../workspace/memo';
 import { pathKey, pathText, templateShape } from '../trace/paths';
 import type { Path } from '../trace/traces';
 import type { LoggedDocument } from './audit-log';
@@ -19,8 +20,7 @@ interface Pattern extends Template {
 export function templateMatcher(paths: Path[]): (document: LoggedDocument) => Template {
   const distinct = new Map(paths.toReversed().map((path) => [pathKey(path), path]));
   const patterns = [...distinct.values()].flatMap(patternOf).sort((a, b) => weightOf(b) - weightOf(a));
-  const byDepth = new Map<number, Pattern[]>();
-  for (const pattern of patterns) append(byDepth, pattern.segments.length, pattern);
+  const byDepth = indexedBy(patterns, (pattern) => pattern.segments.length);
   const collections = new Set(patterns.flatMap(({ path }) => path.split('/').filter((_, index) => index % 2 === 0)));
   const others = new Map<string, Template>();
 
@@ -32,9 +32,7 @@ export function templateMatcher(paths: Path[]): (document: LoggedDocument) => Te
     const path = segments
       .map((name, index) => (index % 2 ? '{id}' : collections.has(name) || isWords(name) ? name : '{collection}'))
       .join('/');
-    const key = `${database}:${path}`;
-    if (!others.has(key)) others.set(key, { path, database, isInCode: false });
-    return others.get(key)!;
+    return cached(others, `${database}:${path}`, () => ({ path, database, isInCode: false }));
   };
 }
 

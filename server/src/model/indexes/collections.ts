@@ -1,6 +1,7 @@
 import { indexFactsOf, type Composite, type Override, type SingleIndex } from '../../facts/index-facts';
 import { DEFAULT_DATABASE, type Database } from '../../workspace/firebase-project';
 import type { Layout } from '../../workspace/layout';
+import { startsWith } from '../../workspace/lists';
 import { cached } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Write } from '../documents';
@@ -97,12 +98,4 @@ export function overrideFor({ overrides }: Collection, path: string[]): Override
 
 export function singleIndexesOf(collection: Collection, path: string[]): SingleIndex[] {
   return collection.isEnterprise ? [] : (overrideFor(collection, path)?.indexes ?? AUTOMATIC_INDEXES);
-}
-
-export function startsWith(path: string[], start: string[]): boolean {
-  return start.every((part, index) => part === path[index]);
-}
-
-export function isSameField(a: string[], b: string[]): boolean {
-  return a.length === b.length && startsWith(a, b);
 }

@@ -1,8 +1,8 @@
-import { groupedBy } from '../../workspace/lists';
+import { groupedBy, startsWith } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { Write } from '../documents';
 import type { WriteTrace } from '../trace/traces';
-import { overrideFor, startsWith, type QueryTrace } from './collections';
+import { overrideFor, type QueryTrace } from './collections';
 import type { IndexEntry } from './indexes';
 import { mayServe, mayUse } from './queries';
 import { mayHold } from './spread';

@@ -1,10 +1,11 @@
+import { startsWith } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { HISTORY_COLLECTION, LOG_NAME } from '../known-names';
 import type { Flow } from '../rates/flows';
 import { setsStage } from '../rates/signs';
 import { collectionId } from '../trace/paths';
 import type { Field, WriteTrace } from '../trace/traces';
-import { singleIndexesOf, startsWith, type Collection } from './collections';
+import { singleIndexesOf, type Collection } from './collections';
 import { usersOfField } from './field-users';
 import type { Indexes } from './indexes';
 import { fieldsByName } from './spread';

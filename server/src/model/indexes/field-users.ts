@@ -1,5 +1,5 @@
 import { DEFAULT_DATABASE } from '../../workspace/firebase-project';
-import { append } from '../../workspace/lists';
+import { indexedBy } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import { collectionId } from '../trace/paths';
@@ -42,8 +42,4 @@ export function usersOfField(indexes: Indexes, { id, databaseIds }: Collection, 
   return users;
 }
 
-const queriesByCollection = memoized(({ queries }: Indexes) => {
-  const byName = new Map<string | undefined, QueryTrace[]>();
-  for (const query of queries) append(byName, collectionId(query.path), query);
-  return byName;
-});
+const queriesByCollection = memoized(({ queries }: Indexes) => indexedBy(queries, (query) => collectionId(query.path)));

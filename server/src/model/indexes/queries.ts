@@ -1,6 +1,7 @@
 import type { Composite, IndexedField, Override, Scope, SingleIndex } from '../../facts/index-facts';
+import { haveSameItems, startsWith } from '../../workspace/lists';
 import { DOCUMENT_ID, type Clause, type Query } from '../trace/describe-query';
-import { isSameField, overrideFor, startsWith, type Collection } from './collections';
+import { overrideFor, type Collection } from './collections';
 
 export function scopeOf({ isGroup }: Query): Scope {
   return isGroup ? 'COLLECTION_GROUP' : 'COLLECTION';
@@ -37,7 +38,7 @@ export function indexFor({ clauses, isReversed }: Query): { fields: IndexedField
   const sorting = distinct([...orders.map((one) => ordered(one)), ...ranges.map((one) => ordered(one, orders.at(-1)))]);
   const matching = distinct(
     ofKind('equality', 'contains')
-      .filter(({ field }) => !sorting.some(({ path }) => isSameField(path, field)))
+      .filter(({ field }) => !sorting.some(({ path }) => haveSameItems(path, field)))
       .map(({ field, kind }) => ({ path: field, mode: kind === 'contains' ? 'CONTAINS' : 'ASCENDING' })),
   );
   const rest = ofKind('aggregate', 'nearest').map(({ field, kind }): IndexedField => ({
@@ -52,8 +53,8 @@ export function serves({ scope, fields: written }: Composite, query: Query): boo
   const fields = distinct(written);
   const fits = ({ path, mode }: IndexedField, index: number): boolean =>
     index < equalities
-      ? wanted.slice(0, equalities).some((one) => isSameField(one.path, path) && isArray(one) === isArray({ mode }))
-      : isSameField(wanted[index]!.path, path) && wanted[index]!.mode === mode;
+      ? wanted.slice(0, equalities).some((one) => haveSameItems(one.path, path) && isArray(one) === isArray({ mode }))
+      : haveSameItems(wanted[index]!.path, path) && wanted[index]!.mode === mode;
   const hasOpenDirection = query.clauses.some(
     ({ kind, isDescending }) => kind === 'order' && isDescending === undefined,
   );
@@ -62,7 +63,7 @@ export function serves({ scope, fields: written }: Composite, query: Query): boo
 
 /** Looser than `serves`: Firestore also merges indexes, and some clauses apply only at times. */
 export function mayServe({ scope, fields }: Composite, query: Query): boolean {
-  const isAsked = ({ path }: IndexedField): boolean => query.clauses.some(({ field }) => isSameField(field, path));
+  const isAsked = ({ path }: IndexedField): boolean => query.clauses.some(({ field }) => haveSameItems(field, path));
   return scope === scopeOf(query) && distinct(fields).every(isAsked);
 }
 
@@ -77,7 +78,7 @@ export function breakageOf(collection: Collection, query: Query): { clause: Clau
     // A group query never had an automatic index to lose.
     if (!override || (query.isGroup && override.indexes.length)) continue;
     const standsIn = (composite: Composite): boolean =>
-      mayServe(composite, query) && composite.fields.some(({ path }) => isSameField(path, clause.field));
+      mayServe(composite, query) && composite.fields.some(({ path }) => haveSameItems(path, clause.field));
     const isKept = override.indexes.some((index) => answers(index, clause, query));
     if (!isKept && !collection.composites.some(standsIn)) return { clause, override };
   }
@@ -96,6 +97,6 @@ function isArray({ mode }: Pick<IndexedField, 'mode'>): boolean {
 /** Every index ends with the document's name, so that is left out. */
 function distinct(fields: IndexedField[]): IndexedField[] {
   return fields.filter(
-    ({ path }, index) => path[0] !== DOCUMENT_ID && fields.findIndex((one) => isSameField(one.path, path)) === index,
+    ({ path }, index) => path[0] !== DOCUMENT_ID && fields.findIndex((one) => haveSameItems(one.path, path)) === index,
   );
 }

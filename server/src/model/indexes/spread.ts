@@ -1,4 +1,5 @@
 import type { IndexedField } from '../../facts/index-facts';
+import { startsWith } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { ACTOR_NAME, STATUS_NAME } from '../known-names';
 import { counted, rounded, trafficFactor, type Factor } from '../rates/factors';
@@ -6,7 +7,7 @@ import type { Flow } from '../rates/flows';
 import { DOCUMENT_ID } from '../trace/describe-query';
 import type { Spread } from '../trace/field-traits';
 import type { Field, SegmentKind, WriteTrace } from '../trace/traces';
-import { startsWith, type Collection } from './collections';
+import type { Collection } from './collections';
 
 /** Something that stands ahead of a rising value in an index, and so divides its writes among several ranges. */
 export interface Divider {

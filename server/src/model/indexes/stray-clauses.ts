@@ -2,10 +2,11 @@ import { isSpread, throughNames } from '../../facts/navigate';
 import { mentions } from '../../facts/skim';
 import type { Call, FileFacts } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
-import { memoized } from '../../workspace/memo';
+import { startsWith } from '../../workspace/lists';
+import { cached, memoized } from '../../workspace/memo';
 import type { Place, TextFile } from '../../workspace/text';
 import { FIRESTORE_TEXT, sdkOfModule } from '../sdk';
-import { startsWith, type QueryTrace } from './collections';
+import type { QueryTrace } from './collections';
 
 /** What looks like a filter or an ordering, but is in no query that was followed. Its collection is not known. */
 export interface StrayClause {
@@ -45,8 +46,7 @@ function untracedBuilds(files: FileFacts[], queries: QueryTrace[]): StrayClause[
   );
   const followed = new Set(built.map(({ caller }) => caller));
   const builders = new Map<string | undefined, Set<Call>>();
-  for (const { site, caller } of built)
-    builders.set(caller!.name, (builders.get(caller!.name) ?? new Set()).add(site!.call));
+  for (const { site, caller } of built) cached(builders, caller!.name, () => new Set()).add(site!.call);
   const names = [...builders.keys()];
   const candidates = files.filter(({ file }) => names.some((name) => mentions(file, name!)));
   return candidates.flatMap(({ calls, file }) =>

@@ -90,6 +90,10 @@ export type Pace =
 export type Change = 'create' | 'update' | 'delete';
 export const ANY_CHANGE: readonly Change[] = ['create', 'update', 'delete'];
 
+export function isTriggeredOnlyBy(change: Change, pace: Pace): boolean {
+  return pace.kind === 'trigger' && pace.on.every((one) => one === change);
+}
+
 export function gives(value: Value): Outcome {
   return { value: () => value };
 }

@@ -1,5 +1,6 @@
 import { specifiersOf } from '../../facts/skim';
 import { append } from '../../workspace/lists';
+import { cached } from '../../workspace/memo';
 import { dirname } from '../../workspace/paths';
 import type { Resolver } from '../../workspace/resolver';
 import type { TextFile } from '../../workspace/text';
@@ -35,15 +36,12 @@ export class ImportGraph {
   }
 
   importersOf(path: string): Import[] {
-    let found = this.importers.get(path);
-    if (!found) {
+    return cached(this.importers, path, () => {
       const stem = stemOf(path);
       const stems = stem === 'index' ? [stem, stemOf(dirname(path)), FOLDER_INDEX] : [stem];
       const candidates = [...new Set(stems)].flatMap((one) => this.byStem.get(one) ?? []);
-      found = candidates.filter(({ importer, specifier }) => this.resolver.resolve(specifier, importer) === path);
-      this.importers.set(path, found);
-    }
-    return found;
+      return candidates.filter(({ importer, specifier }) => this.resolver.resolve(specifier, importer) === path);
+    });
   }
 
   private index(): void {

@@ -1,4 +1,5 @@
 // Why a sign of many writers does not count. Each doubt is a phrase for the derivation.
+import { isTriggeredOnlyBy } from '../interpret/outcome';
 import * as names from '../known-names';
 import { collectionId, collectionsKey } from '../trace/paths';
 import { addsToNumber, editsArray, type Entry, type Field, type Segment, type WriteTrace } from '../trace/traces';
@@ -74,6 +75,5 @@ function isFromOthers(field: Field): boolean {
 
 function isAtSignUp({ pace, watches }: Entry): boolean {
   if (pace.kind === 'action') return !!pace.isOfAccount;
-  const isOnCreate = pace.kind === 'trigger' && pace.on.every((change) => change === 'create');
-  return isOnCreate && !!watches && names.PEOPLE_COLLECTION.test(collectionsKey(watches));
+  return isTriggeredOnlyBy('create', pace) && !!watches && names.PEOPLE_COLLECTION.test(collectionsKey(watches));
 }

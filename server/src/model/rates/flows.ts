@@ -1,5 +1,5 @@
 import type { Config } from '../../workspace/config';
-import { append } from '../../workspace/lists';
+import { append, haveSameItems } from '../../workspace/lists';
 import { cached } from '../../workspace/memo';
 import type { Linked } from '../trace/link-traces';
 import { HISTORY_COLLECTION } from '../known-names';
@@ -76,12 +76,12 @@ export function flowsOf(
     const config = configFor(trace.site.facts.file.path);
     const addsChild = !!parentsOfNew.get(origin)?.includes(pathKey(trace.path) + idsOf(trace.path.segments));
     const audience = audienceOf(trace.path);
-    const inputs = [config, addsChild, audience, ...inflowsFor(linked)];
+    const starters = inflowsFor(linked);
+    const inputs = [config, addsChild, audience, ...starters];
     const known = rated.get(linked);
-    if (known?.inputs.length === inputs.length && known.inputs.every((one, index) => one === inputs[index]))
-      return known.flows;
+    if (known && haveSameItems(known.inputs, inputs)) return known.flows;
 
-    const inherited = inflowsFor(linked).map((inflow) => inheritedRuns(trace, inflow));
+    const inherited = starters.map((inflow) => inheritedRuns(trace, inflow));
     const runs = inherited.length ? inherited : [ownRuns(linked, config)];
     const flows = runs.map((one) => flowOf(linked, one, config, { addsChild, audience }));
     rated.set(linked, { inputs, flows });

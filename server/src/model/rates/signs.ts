@@ -1,5 +1,6 @@
 // What in a write suggests that many users make it on one document. Each sign is a phrase for the derivation.
 import { throughNames } from '../../facts/navigate';
+import { isTriggeredOnlyBy } from '../interpret/outcome';
 import * as names from '../known-names';
 import { settlesItsGuard } from '../trace/guards';
 import { addsToNumber, editsArray, type Field, type Payload, type WriteTrace } from '../trace/traces';
@@ -82,7 +83,7 @@ export function signInEntry(trace: WriteTrace, reusesKey: boolean): string | und
   if (op === 'delete' || (isInLoop && !repeats.length) || settlesItsGuard(trace)) return undefined;
   if (pace.kind === 'trigger' && watches && !reusesKey && guard?.kind !== 'changed') {
     // Tidying up after a deletion is as rare as deleting is.
-    if (pace.on.every((change) => change === 'delete')) return undefined;
+    if (isTriggeredOnlyBy('delete', pace)) return undefined;
     const isAbove =
       path.segments.length < watches.segments.length &&
       path.segments.every((segment, index) => index % 2 === 1 || segment.text === watches.segments[index]!.text);

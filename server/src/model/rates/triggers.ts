@@ -1,4 +1,4 @@
-import { append, groupedBy } from '../../workspace/lists';
+import { groupedBy, indexedBy } from '../../workspace/lists';
 import { memoized, memoizedByItems } from '../../workspace/memo';
 import type { Change } from '../interpret/outcome';
 import type { WriteOp } from '../sdk';
@@ -47,8 +47,7 @@ export function starts(source: WriteTrace, watches: Path, on: readonly Change[])
  * A source that the watcher itself sets off is left out, or a cycle would feed on itself.
  */
 export function sourcesAmong(writes: Write[]): (write: Write) => Write[] | undefined {
-  const byCollection = new Map<string | undefined, Write[]>();
-  for (const write of writes) append(byCollection, collectionId(write.trace.path), write);
+  const byCollection = indexedBy(writes, (write) => collectionId(write.trace.path));
 
   const keys = new Map<Write, string | undefined>();
   for (const write of writes) if (write.trace.route.entry.watches) keys.set(write, watchKey(write));

@@ -2,6 +2,7 @@ import { childrenOf } from '../../facts/navigate';
 import { pieceAt } from '../../facts/parts';
 import type { Entry, FileFacts, Step, Term } from '../../facts/terms';
 import { append } from '../../workspace/lists';
+import { cached } from '../../workspace/memo';
 import type { Place, Span } from '../../workspace/text';
 import type { Unchanged } from './revision';
 
@@ -22,13 +23,12 @@ export class Counterparts {
   }
 
   node(old: Node): Node | undefined {
-    if (!this.found.has(old)) {
+    return cached(this.found, old, () => {
       const span = this.span(old);
       const there = span && (this.byStart ??= nodesByStart(this.after)).get(span.start);
       const alike = there?.filter((node) => node.end === span!.end && kindOf(node) === kindOf(old));
-      this.found.set(old, alike?.length === 1 ? alike[0] : undefined);
-    }
-    return this.found.get(old);
+      return alike?.length === 1 ? alike[0] : undefined;
+    });
   }
 
   place(old: Place): Place | undefined {

@@ -1,6 +1,6 @@
 import { isModuleBody, stepOf } from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
-import { memoized } from '../../workspace/memo';
+import { cached, memoized } from '../../workspace/memo';
 import { callersFirst } from '../link/callers-first';
 import type { Module } from '../link/modules';
 
@@ -19,7 +19,7 @@ export const jobsOf = memoized((module: Module): Job[] => {
       ? writers.has(term) || readers.has(term)
       : reach.writes.has(term) || reach.handles.has(term);
   const jobs = new Map<object, Job>();
-  const jobFor = (key: object): Job => jobs.get(key) ?? jobs.set(key, { module, calls: [], functions: [] }).get(key)!;
+  const jobFor = (key: object): Job => cached(jobs, key, () => ({ module, calls: [], functions: [] }));
 
   for (const call of facts.body.calls) {
     if (mayMatter(call) || call.args.some(mayMatter)) jobFor(stepOf(call) ?? facts).calls.push(call);

@@ -1,5 +1,6 @@
 import { dependentsOf } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
+import { haveSameItems, startsWith } from '../../workspace/lists';
 import { runsWithin, type Frame } from '../interpret/frame';
 import { findInput, inputsOf } from '../interpret/provenance';
 import { optionsOf, type Origin, type Reference, type Value } from '../interpret/values';
@@ -25,9 +26,7 @@ export function rewriteOfField(
   if (isJustMade(target)) return undefined;
   const isOld = (input: Value): boolean => {
     const stored = storedOrigin(input);
-    return (
-      !!stored && path.every((part, index) => part === stored.field[index]) && isDocumentOf(stored.snapshot, target)
-    );
+    return !!stored && startsWith(stored.field, path) && isDocumentOf(stored.snapshot, target);
   };
   for (const option of optionsOf(value)) {
     // The stored value itself changes nothing, unless one of its items was changed in place.
@@ -41,7 +40,7 @@ export function rewriteOfField(
 /** Whether a spread puts back the map, or the whole document, that it goes into. */
 export function rewriteOfSpread(value: Value, path: string[], { target, entry }: Writing): Rewrite | undefined {
   const stored = storedOrigin(value);
-  return stored && stored.field.join('\0') === path.join('\0') && isDocumentOf(stored.snapshot, target)
+  return stored && haveSameItems(stored.field, path) && isDocumentOf(stored.snapshot, target)
     ? rewrite('map', stored, false, entry)
     : undefined;
 }

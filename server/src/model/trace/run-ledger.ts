@@ -40,8 +40,7 @@ export class RunLedger {
     if (found.yield === Yield.nothing) this.undecided.push(fn);
     if (found.reachesUpTo < depth) return found;
     for (const other of this.undecided.splice(start)) if (found.yield === Yield.nothing) this.barren.add(other);
-    if (found.yield === Yield.documentReads)
-      this.read.set(fn, (this.read.get(fn) ?? new Set()).add(fingerprintOf(frame)));
+    if (found.yield === Yield.documentReads) cached(this.read, fn, () => new Set()).add(fingerprintOf(frame));
     return { ...found, reachesUpTo: Infinity };
   }
 }

@@ -1,5 +1,6 @@
 import { isModuleBody } from '../../facts/navigate';
 import type { Call, FunctionTerm } from '../../facts/terms';
+import { cached } from '../../workspace/memo';
 import { interpretCall } from '../interpret/calls';
 import { openFrame } from '../interpret/classes';
 import type { Frame } from '../interpret/frame';
@@ -130,7 +131,7 @@ class Walk implements Walked {
   private visitCallee(run: Run, at: Position, outer: Visit, { isInTransaction, likeRuns }: Context): Found {
     const { frame, how } = run;
     const { fn, scope, module } = frame;
-    this.ran.set(scope, (this.ran.get(scope) ?? new Set()).add(fn));
+    cached(this.ran, scope, () => new Set()).add(fn);
     const isTopLevelCall = isModuleBody(fn.owner) && how.kind === 'call';
     const context: Context = {
       isInTransaction: how.kind === 'transaction' || (isInTransaction && how.kind !== 'entry'),

@@ -1,7 +1,8 @@
 import { enclosuresOf, isLiteral, isSpread, receiverOf, someWithin, throughNames } from '../../facts/navigate';
 import type { Call, Term } from '../../facts/terms';
+import { haveSameItems } from '../../workspace/lists';
 import { isSameDocument } from '../interpret/values';
-import type { Callback } from './outline';
+import type { Callback } from './callback';
 import { storedTerm, type Edit, type StoredTerm } from './stored-terms';
 import { IsNeeded } from './verdict';
 
@@ -111,5 +112,5 @@ function checkElement(element: Term, callback: Callback): void {
 }
 
 function isSameField(a: StoredTerm, b: StoredTerm): boolean {
-  return isSameDocument(a.snapshot.reference, b.snapshot.reference) && a.field.join('\0') === b.field.join('\0');
+  return isSameDocument(a.snapshot.reference, b.snapshot.reference) && haveSameItems(a.field, b.field);
 }

@@ -1,8 +1,10 @@
 import { isLiteral, receiverOf, throughNames } from '../../facts/navigate';
 import type { Call, Entry, ObjectTerm, Term } from '../../facts/terms';
+import { haveSameItems } from '../../workspace/lists';
 import { fieldPathOf, identityOf, isSameDocument, type Reference } from '../interpret/values';
 import { arrayEditIn } from './array-edits';
-import type { Callback } from './outline';
+import type { Callback } from './callback';
+import { AMOUNT_IS_READ, NOT_AN_ADDITION, WRITES_BACK_MORE } from './reasons';
 import { additionIn, storedTerm, type StoredTerm } from './stored-terms';
 import { IsNeeded, type BlindWrite } from './verdict';
 
@@ -36,10 +38,10 @@ export function judgePayload(op: string, target: Reference, given: Term[], callb
     if (isIncrement) write.fields.push(path.join('.'));
     if (!callback.dependsOnRead(value)) return;
     if (value.kind === 'object') return addObject(value, path);
-    if (isIncrement) throw new IsNeeded('The amount depends on what is read.');
+    if (isIncrement) throw new IsNeeded(AMOUNT_IS_READ);
 
     const { old, ...edit } = arrayEditIn(value, callback) ?? additionIn(value, callback);
-    if (!isSameDocument(old.snapshot.reference, target) || old.field.join('\0') !== path.join('\0')) {
+    if (!isSameDocument(old.snapshot.reference, target) || !haveSameItems(old.field, path)) {
       throw new IsNeeded(
         'The value that it reads goes into another field or document, and after increment() that value is not known.',
       );
@@ -80,7 +82,7 @@ export function judgePayload(op: string, target: Reference, given: Term[], callb
   function addSpread(entry: Entry, isFirst: boolean): void {
     const stored = storedTerm(entry.value, callback);
     if (!isFirst || !stored || stored.field.length || !isSameDocument(stored.snapshot.reference, write.target)) {
-      throw new IsNeeded('It writes back more of what it read than one sum.');
+      throw new IsNeeded(WRITES_BACK_MORE);
     }
     write.spread = entry;
   }
@@ -92,11 +94,10 @@ export function judgePayload(op: string, target: Reference, given: Term[], callb
       addValue(args[index + 1]!, fieldPathOf(callback.valueOf(args[index]!)), false);
   }
   const judged = payload?.kind === 'object' ? [payload] : write.sums.map((sum) => sum.value);
-  if (args.some((arg) => callback.dependsOnRead(arg) && !judged.includes(arg)))
-    throw new IsNeeded('It computes more than the old value plus an amount.');
+  if (args.some((arg) => callback.dependsOnRead(arg) && !judged.includes(arg))) throw new IsNeeded(NOT_AN_ADDITION);
 
   if (write.sums.length && !isUpdate) write.method = methodInsteadOfSet(op, write, options, callback);
-  else if (write.spread && !isUpdate) throw new IsNeeded('It writes back more of what it read than one sum.');
+  else if (write.spread && !isUpdate) throw new IsNeeded(WRITES_BACK_MORE);
   return write;
 }
 

@@ -1,5 +1,6 @@
 import { enclosuresOf, someWithin, sourcesOf, stepsWithin } from '../../facts/navigate';
 import type { FunctionTerm, Term } from '../../facts/terms';
+import { haveSameItems } from '../../workspace/lists';
 import { evaluate } from '../interpret/evaluate';
 import type { WriteEffect } from '../interpret/outcome';
 import { findInput } from '../interpret/provenance';
@@ -7,7 +8,8 @@ import { isSameDocument, optionsOf, type Value } from '../interpret/values';
 import { frameFor } from '../interpret/variables';
 import type { Position } from '../trace/visits';
 import { judgePayload, notesOn, type JudgedPayload } from './blind-write';
-import type { Callback } from './outline';
+import type { Callback } from './callback';
+import { NOT_AN_ADDITION, WRITES_BACK_MORE } from './reasons';
 import { existenceTest } from './stored-terms';
 import { IsNeeded, judged, type InPlace, type Needed } from './verdict';
 
@@ -24,8 +26,8 @@ export function judgeInPlace({ op, target, terms }: WriteEffect, { call, frame }
 
   return judged(() => {
     const payload = judgePayload(op, target, terms, callback);
-    if (!payload.sums.length) throw new IsNeeded('It computes more than the old value plus an amount.');
-    if (payload.spread) throw new IsNeeded('It writes back more of what it read than one sum.');
+    if (!payload.sums.length) throw new IsNeeded(NOT_AN_ADDITION);
+    if (payload.spread) throw new IsNeeded(WRITES_BACK_MORE);
     const tests = enclosuresOf(call).flatMap((one) => (one.kind === 'branch' && one.decision.test) || []);
     if (payload.method !== 'unchanged' && !tests.some((test) => existenceTest(test, callback)))
       throw new IsNeeded('It fails on a missing document, which a merge without the read would create.');
@@ -40,8 +42,9 @@ function checkNumbersGoNowhereElse(
   owner: FunctionTerm,
   storedFields: (term: Term) => (string[] | undefined)[],
 ): void {
-  const fields = olds.filter((_, index) => sums[index]!.transform === 'increment').map((old) => old.field.join('\0'));
-  const isOld = (term: Term): boolean => storedFields(term).some((field) => field && fields.includes(field.join('\0')));
+  const numbers = olds.filter((_, index) => sums[index]!.transform === 'increment');
+  const isOld = (term: Term): boolean =>
+    storedFields(term).some((field) => field && numbers.some((old) => haveSameItems(old.field, field)));
   const consumed = sourcesOf(sums.map((sum) => sum.value));
   const holdsNumber = (term: Term): boolean =>
     isOld(term) || (term.kind === 'name' && [...sourcesOf([term])].some((part) => consumed.has(part) && isOld(part)));

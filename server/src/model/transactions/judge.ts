@@ -5,7 +5,9 @@ import { inputsOf } from '../interpret/provenance';
 import { identityOf, isSameDocument, type Reference, type Writer } from '../interpret/values';
 import type { Position } from '../trace/visits';
 import { isFlat, judgeWrite, notesOn, type JudgedWrite } from './blind-write';
-import { callbackOf, DECIDES, isWrite, outlineOf, type Callback, type Outline } from './outline';
+import { callbackOf, isWrite, type Callback } from './callback';
+import { outlineOf, type Outline } from './outline';
+import { DECIDES } from './reasons';
 import { isSameAmount } from './stored-terms';
 import { IsNeeded, judged, type Verdict } from './verdict';
 

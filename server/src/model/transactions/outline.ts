@@ -1,21 +1,11 @@
-import { dependentsOf, isLiteral, methodCallOn, receiverOf, someWithin } from '../../facts/navigate';
-import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
-import { evaluate } from '../interpret/evaluate';
-import type { Frame } from '../interpret/frame';
-import { frameFor } from '../interpret/variables';
+import { isLiteral, receiverOf, someWithin } from '../../facts/navigate';
+import type { Call, Step, Term } from '../../facts/terms';
 import type { Value } from '../interpret/values';
-import { WRITE_METHODS } from '../sdk';
 import { beforePush, membershipTest } from './array-edits';
+import { continuationOf, isWrite, type Callback } from './callback';
+import { DECIDES, ESCAPES, NOT_AN_ADDITION, OTHER_WORK } from './reasons';
 import { existenceTest } from './stored-terms';
 import { IsNeeded } from './verdict';
-
-/** A transaction's callback, and which of its terms depend on what it reads. */
-export interface Callback {
-  frame: Frame;
-  reads: Call[];
-  dependsOnRead(term: Term): boolean;
-  valueOf(term: Term): Value;
-}
 
 /** The callback's statements, sorted by what they do. */
 export interface Outline {
@@ -27,29 +17,6 @@ export interface Outline {
   unlessIncluded?: Term;
   /** It ends in a `catch()` of its own. */
   catches?: boolean;
-}
-
-export const DECIDES = 'What the transaction reads decides what it does, and increment() would lose that check.';
-const ESCAPES = 'The value that it reads is returned or used elsewhere, and after increment() that value is not known.';
-
-export function callbackOf(frame: Frame): Callback {
-  const parameter = frame.fn.parameters[0]?.variable;
-  const calls = (parameter?.references ?? []).map(methodCallOn);
-  const isPlain = (call: Call | undefined): call is Call =>
-    !!call && (isRead(call) || WRITE_METHODS.has(call.name ?? ''));
-  if (!calls.every(isPlain)) throw new IsNeeded('The transaction is passed on to other code, which may depend on it.');
-
-  const reads = calls.filter(isRead);
-  const received = reads.flatMap((read) => continuationOf(read)?.parameters.slice(0, 1) ?? []);
-  const dependents = dependentsOf([...reads, ...received]);
-  const inlined = new Set([frame.fn, ...reads.map(continuationOf)]);
-  if (![...dependents, ...calls].every((term) => inlined.has(term.owner))) throw new IsNeeded(ESCAPES);
-  return {
-    frame,
-    reads,
-    dependsOnRead: (term) => dependents.has(term),
-    valueOf: (term) => evaluate(term, frameFor(term.owner, frame)),
-  };
 }
 
 export function outlineOf(callback: Callback): Outline {
@@ -98,8 +65,7 @@ export function outlineOf(callback: Callback): Outline {
     const acts = step.terms.some((term) =>
       someWithin(term, (part) => part.kind === 'call' && !isBuilder(part, callback)),
     );
-    if (acts && isTooLate())
-      throw new IsNeeded('It does other work between its read and its commit, whose order would change.');
+    if (acts && isTooLate()) throw new IsNeeded(OTHER_WORK);
     outline.kept.push(step);
   }
 
@@ -108,7 +74,7 @@ export function outlineOf(callback: Callback): Outline {
     if (step.form !== 'expression' || !term) throw new IsNeeded(DECIDES);
     if (callback.dependsOnRead(term)) throw new IsNeeded(ESCAPES);
     if (isTooLate() || someWithin(term, (part) => isWrite(part, callback))) {
-      throw new IsNeeded('It does other work between its read and its commit, whose order would change.');
+      throw new IsNeeded(OTHER_WORK);
     }
     outline.kept.push(step);
   }
@@ -156,23 +122,6 @@ export function outlineOf(callback: Callback): Outline {
   return outline;
 }
 
-export function isWrite(term: Term, callback: Callback): term is Call {
-  const receiver = term.kind === 'call' ? receiverOf(term) : undefined;
-  const isOnTransaction = receiver?.kind === 'name' && receiver.variable === callback.frame.fn.parameters[0]?.variable;
-  return isOnTransaction && term.kind === 'call' && !isRead(term);
-}
-
-function isRead({ name }: Call): boolean {
-  return name === 'get' || name === 'getAll';
-}
-
-/** The function in `read.then(function)`. */
-function continuationOf(read: Call): FunctionTerm | undefined {
-  const then = methodCallOn(read);
-  const [fn, onError] = then?.name === 'then' ? then.args : [];
-  return fn?.kind === 'function' && !onError ? fn : undefined;
-}
-
 /** A call that a statement about to be dropped makes, other than to look at a snapshot or build a value. */
 function isForeignCall(term: Term, callback: Callback): boolean {
   if (term.kind !== 'call' || callback.reads.includes(term) || isBuilder(term, callback)) return false;
@@ -196,7 +145,7 @@ function reasonForCall(step: Step, callback: Callback): string {
   );
   return coerces
     ? 'It converts the stored value to a number, and increment() would overwrite a value that is not one.'
-    : 'It computes more than the old value plus an amount.';
+    : NOT_AN_ADDITION;
 }
 
 /** A call that only makes a reference, a transform or a date. */

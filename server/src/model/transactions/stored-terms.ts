@@ -1,7 +1,8 @@
 import { isInOptionalChain, isLiteral, isModuleBody, receiverOf, soleValue, throughNames } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
 import { fieldPathOf, identityOf, numberOf, optionsOf, type Snapshot } from '../interpret/values';
-import type { Callback } from './outline';
+import type { Callback } from './callback';
+import { AMOUNT_IS_READ, NOT_AN_ADDITION } from './reasons';
 import { IsNeeded, type Amount, type Sum } from './verdict';
 
 /** A term that is a stored value and nothing more, but for a default that stands for "missing". */
@@ -20,7 +21,7 @@ export interface Edit extends Pick<Sum, 'transform' | 'amounts' | 'guard'> {
   old: StoredTerm;
 }
 
-const NOT_AN_ADDITION = 'It computes more than the old value plus an amount.';
+const OTHER_START = 'A missing value starts at something other than zero, and increment() always starts from zero.';
 
 /** `exists` says which way the test goes when the document is there. */
 export function existenceTest(given: Term, callback: Callback): { snapshot: Snapshot; exists: boolean } | undefined {
@@ -47,7 +48,7 @@ export function additionIn(value: Term, callback: Callback): Edit {
   function add(given: Term, sign: 1 | -1): void {
     if (!callback.dependsOnRead(given))
       return void amounts.push({ sign, term: given, isConstant: isConstant(given, callback) });
-    if (olds.length > 1) throw new IsNeeded('The amount depends on what is read.');
+    if (olds.length > 1) throw new IsNeeded(AMOUNT_IS_READ);
     const term = throughNames(given);
     if (term.kind === 'operation' && (term.operator === '+' || term.operator === '-') && term.operands.length === 2) {
       add(term.operands[0]!, sign);
@@ -61,9 +62,9 @@ export function additionIn(value: Term, callback: Callback): Edit {
   const arms = armsByExistence(throughNames(value), callback);
   const isStartValue = arms && !isLiteral(arms.missing, 0);
   add(isStartValue ? arms.present : value, 1);
-  if (olds.length > 1) throw new IsNeeded('The amount depends on what is read.');
+  if (olds.length > 1) throw new IsNeeded(AMOUNT_IS_READ);
   if (!amounts.length) throw new IsNeeded('It copies a stored value, which increment() cannot do.');
-  if (isStartValue && !isSameAmount(amounts, arms.missing, callback)) throw new IsNeeded(otherStart());
+  if (isStartValue && !isSameAmount(amounts, arms.missing, callback)) throw new IsNeeded(OTHER_START);
   return { old: isStartValue ? { ...olds[0]!, throwsIfMissing: false } : olds[0]!, transform: 'increment', amounts };
 }
 
@@ -123,7 +124,7 @@ function withDefault(term: Term & { kind: 'operation' }, callback: Callback): St
       : [];
   const stored = value && storedTerm(value, callback);
   if (!stored || !fallback) return undefined;
-  if (!isZero(fallback, callback)) throw new IsNeeded(otherStart());
+  if (!isZero(fallback, callback)) throw new IsNeeded(OTHER_START);
   return {
     ...stored,
     hasDefault: !arms || stored.hasDefault,
@@ -149,8 +150,4 @@ function armsByExistence(term: Term, callback: Callback): { present: Term; missi
   const existence = test && existenceTest(test, callback);
   if (!existence || !whenTrue || !whenFalse) return undefined;
   return existence.exists ? { present: whenTrue, missing: whenFalse } : { present: whenFalse, missing: whenTrue };
-}
-
-function otherStart(): string {
-  return 'A missing value starts at something other than zero, and increment() always starts from zero.';
 }

@@ -1,6 +1,6 @@
 import type { Call } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
-import { append } from '../../workspace/lists';
+import { append, indexedBy } from '../../workspace/lists';
 import { comparePlaces, type Place } from '../../workspace/text';
 import type { Write } from '../documents';
 import { placeOf, type ReadTrace, type Site, type TransactionTrace } from '../trace/traces';
@@ -35,10 +35,9 @@ export function groupTransactions(
   writes: Write[],
   layout: Layout,
 ): Transaction[] {
-  const bySite = new Map<Call, TransactionTrace[]>();
+  const bySite = indexedBy(traces, ({ site }) => site.call);
   const readsIn = new Map<Call, ReadTrace[]>();
   const writesIn = new Map<Call, Write[]>();
-  for (const trace of traces) append(bySite, trace.site.call, trace);
   for (const read of reads) if (read.transaction && read.through) append(readsIn, read.transaction.call, read);
   for (const write of writes) if (!write.isEcho) for (const key of transactionsOf(write)) append(writesIn, key, write);
 

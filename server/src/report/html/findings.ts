@@ -1,7 +1,7 @@
 import type { Fix } from '../../fixes/fix';
 import { counted } from '../../model/rates/factors';
 import type { RuleId } from '../../workspace/config';
-import { append } from '../../workspace/lists';
+import { indexedBy } from '../../workspace/lists';
 import type { Place, TextFile } from '../../workspace/text';
 import { worstFirst, type Analysis, type Finding } from '../analysis';
 import type { Section } from '../explanation';
@@ -20,8 +20,7 @@ const RELATED_SHOWN = 3;
 export function findingsSection(analyses: Analysis[], activeUsers: number | undefined, links: Links): Markup {
   const owners = new Map(analyses.flatMap((analysis) => analysis.findings.map((one) => [one, analysis] as const)));
   const busiestFirst = [...owners.keys()].sort((a, b) => loadOf(b) - loadOf(a));
-  const byRule = new Map<RuleId, Finding[]>();
-  for (const finding of worstFirst(busiestFirst)) append(byRule, finding.rule, finding);
+  const byRule = indexedBy(worstFirst(busiestFirst), (finding) => finding.rule);
   const rank = ([rule, [worst]]: [RuleId, Finding[]]): number =>
     worst!.severity === 'error' ? 0 : rule.startsWith('hot-') ? 1 : 2;
   const groups = [...byRule]
