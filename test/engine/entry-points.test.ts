@@ -77,6 +77,12 @@ test.each([
     `@Component({ template: '<input (keyup)="typed($event)">' }) export class A { typed() { save(); } }`,
     INPUT,
   ],
+  [
+    "a component's choice",
+    `@Component({ template: '<pick-one (selectionChange)="chose()">' }) export class A { chose() { save(); } }`,
+    ACTION,
+  ],
+  ['a moving caret', `export const start = () => document.addEventListener('selectionchange', save);`, INPUT],
 ])('client: %s', (_, code, rate) => runs(CLIENT, 'a.tsx', SAVE + code, rate));
 
 test.each([

@@ -158,3 +158,43 @@ test('a function from a factory shows at its call', () => {
 const songs = table('songs');
 export const save = (id) => songs.put(id); // => { path: 'songs/{id}' }`);
 });
+
+test('a database that is given more properties', () => {
+  check({
+    'db.ts': `import admin from 'firebase-admin';
+export const store = Object.assign(admin.firestore(), { Timestamp: admin.firestore.Timestamp });`,
+    'use.ts': `import { store } from './db';
+export const note = (id) => store.collection('notes').doc(id).set({}); // => { path: 'notes/{id}' }`,
+  });
+});
+
+test('"this" as the exports of a CommonJS module', () => {
+  check({
+    'refs.js': `const db = require('firebase-admin').firestore();
+exports.bike = (id) => db.doc(\`bikes/\${id}\`);
+exports.byArrow = (id) => ({ first: this.bike(id) });
+exports.byFunction = function (id) { return this.bike(id); };`,
+    'use.js': `const refs = require('./refs');
+exports.lock = (id) => {
+  refs.byArrow(id).first.update({}); // => { path: 'bikes/{id}' }
+  refs.byFunction(id).update({}); // => { path: 'bikes/{id}' }
+};`,
+  });
+});
+
+test('paths that a framework derives, and an ID that is not set yet', () => {
+  check({
+    'A.vue': `<script setup>${WEB}import { computed } from 'vue';
+const { id } = defineProps(['id']);
+const path = computed(() => \`dishes/\${id}\`);
+const put = () => setDoc(doc(db, path.value), {}); // => { path: 'dishes/{id}' }
+const put2 = (menu = '') => setDoc(doc(db, \`menus/\${menu}/dishes\`, id), {}); // => { path: 'menus/{id}/dishes/{id}' }
+const later = () => put2();
+</script>`,
+    'B.svelte': `<script>${WEB}let { id } = $props();
+const dish = $derived(doc(db, 'dishes', id));
+const put = () => setDoc(dish, {}); // => { path: 'dishes/{id}' }
+</script>
+<svelte:head><script src="/chat.js" onload={() => { start(); }}></script></svelte:head>`,
+  });
+});

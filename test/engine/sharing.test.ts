@@ -405,3 +405,15 @@ express().post(${route}, (req) => {
   db.doc(\`a/\${req.params.id}\`).update({ n: FieldValue.increment(1) }); // => { sharing: '${kind}' }
 });`);
 });
+
+test('a moment is no counter, and a write after an error is rare', () => {
+  sharing(`${WEB}export async function resume(id, pause) {
+  const game = await getDoc(doc(db, 'a', id));
+  try {
+    await updateDoc(game.ref, { startedAt: game.get('startedAt') + pause }); // => { sharing: 'single' }
+    await updateDoc(doc(db, 'b', id), { plays: increment(1) }); // => { sharing: 'shared' }
+  } catch {
+    await updateDoc(doc(db, 'c', id), { plays: increment(1) }); // => { sharing: 'single' }
+  }
+}`);
+});

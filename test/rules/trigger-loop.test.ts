@@ -36,6 +36,8 @@ test('listeners', () => {
   onSnapshot(doc(db, 'a', id), (snap) => updateDoc(snap.ref, { seen: increment(1) })); // => trigger-loop
   onSnapshot(doc(db, 'b', id), () => updateDoc(doc(db, 'b', other), { seen: increment(1) }));
   onSnapshot(doc(db, 'c', id), (snap) => updateDoc(snap.ref, { seen: true }));
+  onSnapshot(doc(db, 'e', id), (snap) => !snap.exists() && setDoc(snap.ref, { at: serverTimestamp() }));
+  onSnapshot(doc(db, 'f', id), (snap) => snap.exists() && setDoc(snap.ref, { at: serverTimestamp() })); // => trigger-loop
   onSnapshot(query(collection(db, 'd'), where('done', '==', false)), (jobs) => jobs.forEach((job) => updateDoc(job.ref, { done: true, at: serverTimestamp() })));
 }`);
 });

@@ -17,7 +17,7 @@ export interface Script {
   handlers: Map<number, Binding>;
 }
 
-const ATTRIBUTES = String.raw`(?:[^>"']|"[^"]*(?:"|$)|'[^']*(?:'|$))*`;
+const ATTRIBUTES = String.raw`(?:=>|[^>"']|"[^"]*(?:"|$)|'[^']*(?:'|$))*`;
 const BLOCK = new RegExp(
   String.raw`<!--[^]*?(?:-->|$)|<style\b[^]*?(?:<\/style\s*>|$)|(<script\b${ATTRIBUTES}(?:>|$))([^]*?)(?:<\/script\s*>|$)`,
   'gi',
@@ -68,7 +68,7 @@ export function handlersIn(markup: string): (Binding & { start: number; code: st
     if (end < 0) return [];
     return [
       {
-        event: /\.(enter|esc)/.test(attribute) ? 'submit' : event.toLowerCase(),
+        event: /\.(enter|esc)/.test(attribute) ? 'submit' : event,
         start,
         code: markup.slice(start + 1, end),
       },

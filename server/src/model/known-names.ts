@@ -23,6 +23,8 @@ export const GLOBAL_OBJECTS = words('window globalThis self global');
 export const INPUT_EVENTS = words(`
   input changetext keydown keyup keypress scroll wheel resize mousemove pointermove touchmove drag dragover dragmove
   ngmodelchange timeupdate selectionchange deviceorientation devicemotion`);
+/** Components report a choice with these. The DOM's events of those names are all in lower case. */
+export const CHOICE_EVENTS = words('selectionChange');
 export const VIEW_EVENTS = words('load domcontentloaded pageshow');
 /** React reports every keystroke in these as `change`. */
 export const TEXT_FIELD_TAGS = words('input textarea Input TextField TextInput Textarea TextArea');
@@ -73,16 +75,18 @@ export const BROWSER_GLOBALS = words('window document localStorage navigator');
 
 /** Calls that hand back their first argument, for what matters here. */
 export const PASS_THROUGH_CALLS = words(
-  'useCallback markRaw freeze resolve all structuredClone cloneDeep firstValueFrom lastValueFrom',
+  'useCallback markRaw freeze resolve all structuredClone cloneDeep firstValueFrom lastValueFrom $derived $state',
 );
 /** Calls that hand back what their first argument returns. */
-export const COMPUTING_CALLS = words('useMemo');
+export const COMPUTING_CALLS = words('useMemo computed');
 /** Calls that wrap a value in an object, by the property that holds it. */
 export const BOX_CALLS = new Map([
   ['useRef', 'current'],
   ['ref', 'value'],
   ['shallowRef', 'value'],
+  ['computed', 'value'],
 ]);
+export const BOX_MODULES = /^(vue|react|preact.*)$/;
 export const INJECTION_CALLS = words('inject');
 
 export const EACH_METHODS = words('forEach map flatMap filter find some every reduce findIndex');
@@ -175,8 +179,10 @@ export const TIME_ORDERED_ID_CALLS = words('ulid monotonicFactory v6 v7 uuidv7 k
 
 /** Where a document stands in its life. */
 export const STAGE_FIELD = /^(state|stage)$|^status|[a-z]Status$/;
+/** A number that is a moment, and counts nothing. */
+export const MOMENT_FIELD = /[a-z](At|Until|Deadline)(Ms)?$|_(at|until)$/;
 /** A number that counts a document's own saves or tries. */
-export const VERSION_FIELD = /version|revision|retr(y|ies)/i;
+export const VERSION_FIELD = /version|revision|generation|retr(y|ies)/i;
 export const ID_NAME = /^_?(u?id|uuid)$|[a-z0-9](Id|ID|Uid)$|_u?id$/;
 /** Fields that hold one of a few values, of which one usually gets most writes. */
 export const STATUS_NAME =

@@ -1,3 +1,4 @@
+import { isModuleBody } from '../../facts/navigate';
 import type { ClassTerm, FunctionTerm, Term, This } from '../../facts/terms';
 import { resultOf } from './calls';
 import { evaluate, evaluateList } from './evaluate';
@@ -25,8 +26,20 @@ export function openFrame(fn: FunctionTerm, scope: Frame): Frame {
 
 export function selfOf(frame: Frame, term: This): Value {
   const method = findScope(frame, (scope) => !scope.fn.isArrow) ?? frame;
+  if (isModuleBody(method.fn) || isAssignedToExports(method.fn)) return { kind: 'exports', module: method.module };
   if (method.self && (!term.isSuper || method.self.kind === 'instance')) return method.self;
   return unknownSelfIn(method);
+}
+
+/** In CommonJS, `this` is the exports at the top level, and in `exports.save = function () {}`. */
+function isAssignedToExports({ parent }: FunctionTerm): boolean {
+  return (
+    parent?.kind === 'definition' &&
+    parent.parent?.kind === 'step' &&
+    parent.parent.form === 'expression' &&
+    !parent.target &&
+    !!parent.variable?.exportedAs
+  );
 }
 
 export function memberOfInstance(instance: Instance, name: string, use: Term | undefined): Value | undefined {

@@ -17,7 +17,7 @@ export function entry(label: string, pace: Pace): EntryHow {
 
 export function eventEntry(event: string, tag = ''): EntryHow {
   const name = event.toLowerCase();
-  const isPress = name.startsWith('key') && names.PRESSABLE_TAGS.has(tag);
+  const isPress = names.CHOICE_EVENTS.has(event) || (name.startsWith('key') && names.PRESSABLE_TAGS.has(tag));
   const isInput = (names.INPUT_EVENTS.has(name) && !isPress) || (name === 'change' && names.TEXT_FIELD_TAGS.has(tag));
   const kind = isInput ? 'input' : names.VIEW_EVENTS.has(name) ? 'view' : 'action';
   return entry(`the ${name} event`, { kind });

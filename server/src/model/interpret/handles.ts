@@ -154,8 +154,12 @@ function splitAtSlashes(path: Value): Value[] {
       );
     segments.push(...rest.map((piece) => [constant(piece)]));
   }
+  // Between two slashes, nothing is an ID that has not been set yet.
   return segments
     .map(text)
+    .map((segment, index) =>
+      stringOf(segment) === '' && index && index < segments.length - 1 ? opaque('id') : segment,
+    )
     .filter((segment) => stringOf(segment) !== '')
     .map((segment) => (segment.kind === 'text' && segment.parts.length === 1 ? segment.parts[0]! : segment));
 }

@@ -17,6 +17,7 @@ import {
   choice,
   constant,
   GLOBAL,
+  isHandle,
   listOf,
   objectOf,
   onceAcyclic,
@@ -125,29 +126,24 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
   const first: Lazy = args[0] ?? (() => UNDEFINED);
   if (names.FUNCTIONS_MODULES.test(callee.module)) return cloudFunction(callee, invocation);
 
-  if (names.PASS_THROUGH_CALLS.has(name) && (callee.module !== GLOBAL || isNamespace(callee))) return { value: first };
-  if (names.COMPUTING_CALLS.has(name)) {
+  if (names.PASS_THROUGH_CALLS.has(name) && (callee.module !== GLOBAL || isNamespace(callee) || name[0] === '$'))
+    return { value: first };
+  const box = boxOf(callee, name);
+  if (names.COMPUTING_CALLS.has(name) && (box || !names.BOX_CALLS.has(name))) {
     const runs = once(() => runsOf(first, [], { kind: 'call' }, invocation));
-    return { runs, value: once(() => (runs().length ? choice(runs().map((run) => resultOf(run.frame))) : result())) };
+    const computed = once(() => (runs().length ? choice(runs().map((run) => resultOf(run.frame))) : result()));
+    return { runs, value: box ? once(() => objectOf({ [box]: computed() })) : computed };
   }
   if (names.RATE_LIMITERS.test(name) && args.length) {
     const limit = { seconds: secondsOf(args[1]?.()), call, frame };
     const closures = closuresIn(first(), frame);
     return closures.length ? gives(choice(closures.map((closure) => ({ ...closure, limit })))) : undefined;
   }
-  const box = names.BOX_CALLS.get(name);
-  if (
-    box &&
-    !names.LOOK_ALIKE_MODULES.test(callee.module) &&
-    /^(vue|react|preact.*|)$/.test(callee.module) &&
-    (callee.module || callee.id === `.${name}`)
-  ) {
-    return { value: once(() => objectOf({ [box]: first() })) };
-  }
+  if (box) return { value: once(() => objectOf({ [box]: first() })) };
   if (names.INJECTION_CALLS.has(name)) return { value: once(() => instanceOf(first(), '') ?? result()) };
   if (name === 'useState')
     return gives({ kind: 'list', isExact: true, items: [once(() => stateOf(call, frame, first)), result] });
-  if (callee.id === '.Object.assign') return gives({ kind: 'object', properties: args.map((value) => ({ value })) });
+  if (callee.id === '.Object.assign') return { value: once(() => assigned(args)) };
   if ((callee.id === '.Map' || callee.id === '.Set') && !args.length)
     return gives({ kind: 'list', items: [], isExact: false, isCollection: true });
   if (
@@ -172,6 +168,20 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
     return args[1] ? callListMethod(first(), 'map', { ...invocation, args: args.slice(1) }) : { value: first };
   if (callee.id === '.String') return { value: once(() => (first().kind === 'constant' ? text([first()]) : result())) };
   return undefined;
+}
+
+/** The property that holds the value which a call wraps. Other libraries have a `ref` too, and Nuxt imports none. */
+function boxOf({ id, module }: Opaque, name: string): string | undefined {
+  const isOfFramework = module === GLOBAL ? id === `.${name}` : names.BOX_MODULES.test(module ?? '');
+  return isOfFramework ? names.BOX_CALLS.get(name) : undefined;
+}
+
+/** A handle or a function is still one with more properties on it. */
+function assigned(args: Lazy[]): Value {
+  const target = args[0]?.() ?? UNDEFINED;
+  return isHandle(target) || target.kind === 'closure'
+    ? target
+    : { kind: 'object', properties: args.map((value) => ({ value })) };
 }
 
 /** React state holds its first value, or anything that its setter is given. */

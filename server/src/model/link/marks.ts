@@ -61,7 +61,10 @@ export class Marks {
     if (name !== undefined && bits !== Mark.holds) this.markMember(name, bits);
     const whole = target && name !== undefined ? Mark.holds : bits;
     for (const reference of variable.references) this.mark(reference, whole);
-    for (const exported of variable.exportedAs ?? []) this.markExport(exported, whole);
+    for (const exported of variable.exportedAs ?? []) {
+      this.markExport(exported, whole);
+      for (const use of this.facts.members.get(exported) ?? []) if (use.object.kind === 'this') this.mark(use, whole);
+    }
   }
 
   private markParent(term: Term, bits: number): void {

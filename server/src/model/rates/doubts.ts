@@ -1,8 +1,17 @@
 // Why a sign of many writers does not count. Each doubt is a phrase for the derivation.
+import { isInCatch } from '../../facts/navigate';
 import { isTriggeredOnlyBy } from '../interpret/outcome';
 import * as names from '../known-names';
 import { collectionId, collectionsKey } from '../trace/paths';
-import { addsToNumber, editsArray, type Entry, type Field, type Segment, type WriteTrace } from '../trace/traces';
+import {
+  addsToNumber,
+  editsArray,
+  sitesFrom,
+  type Entry,
+  type Field,
+  type Segment,
+  type WriteTrace,
+} from '../trace/traces';
 import type { Audience } from './audiences';
 import { isSigned, setsStage } from './signs';
 
@@ -18,6 +27,7 @@ export function doubtAbout(trace: WriteTrace, segments: Segment[], audience: Aud
   const counters = fields.filter(addsToNumber);
   const changed = [...counters, ...fields.filter(editsArray)];
   if (isForStaff) return 'only administrators get this far';
+  if (sitesFrom(trace, route.entry.index).some(({ call }) => isInCatch(call))) return 'it runs only after an error';
   if (owned.includes(collectionId(path) ?? '')) return 'only its owner gets this far';
   if (isPersonal(trace)) return "it is one person's document, and nothing says that others add to it";
   if (audience === 'members') return 'only the members that it lists reach it';

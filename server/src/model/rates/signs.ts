@@ -11,8 +11,9 @@ const MAX_NOTE_FIELDS = 8;
 export function signInPayload(trace: WriteTrace): string | undefined {
   const { fields } = trace.payload;
   const named = (field: Field): string => `"${field.path.join('.')}"`;
-  const isVersion = (field: Field): boolean => !field.transform && names.VERSION_FIELD.test(field.path.join());
-  const counter = fields.find((field) => addsToNumber(field) && !isVersion(field));
+  const isNoCount = ({ transform, path }: Field): boolean =>
+    names.MOMENT_FIELD.test(path.join()) || (!transform && names.VERSION_FIELD.test(path.join()));
+  const counter = fields.find((field) => addsToNumber(field) && !isNoCount(field));
   if (counter) return `it adds to ${named(counter)}`;
   const array = fields.find((field) => editsArray(field) && isContribution(field, trace));
   if (array) return `each user edits the array ${named(array)}`;

@@ -53,7 +53,9 @@ export function throttleIn({ term, frame }: Test): Entry['cap'] {
 }
 
 export function strongestGuard(tests: Test[]): Entry['guard'] {
-  const guards = tests.filter((test) => !isFormality(operandsOf(test.term, test.frame))).map(guardIn);
+  const guards = tests
+    .filter((test) => isForMissing(test) || !isFormality(operandsOf(test.term, test.frame)))
+    .map(guardIn);
   const strongest =
     guards.find((guard) => guard.kind === 'changed') ?? guards.find((guard) => guard.kind === 'stored') ?? guards[0];
   return strongest && { ...strongest, fields: guards.flatMap((guard) => guard.fields) };
@@ -63,6 +65,13 @@ export function strongestGuard(tests: Test[]): Entry['guard'] {
 export function settlesItsGuard({ route, payload }: WriteTrace): boolean {
   const tested = route.entry.guard?.fields ?? [];
   return payload.fields.some((field) => !field.rewrites && !field.isAlwaysTransform && tested.includes(field.path[0]!));
+}
+
+/** The arm of `if (!snapshot.exists())` that runs when the document is not there. */
+function isForMissing({ term, outcome, frame }: Test): boolean {
+  if (term.kind === 'operation' && term.operator === '!' && outcome !== undefined)
+    return isForMissing({ term: term.operands[0]!, outcome: !outcome, frame });
+  return outcome === false && 'name' in term && term.name === 'exists';
 }
 
 /** A check that a trigger's or a listener's document is there at all lets every change through. */
