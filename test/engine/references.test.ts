@@ -198,3 +198,39 @@ const put = () => setDoc(dish, {}); // => { path: 'dishes/{id}' }
 <svelte:head><script src="/chat.js" onload={() => { start(); }}></script></svelte:head>`,
   });
 });
+
+test('paths that are built by methods of text', () => {
+  check(`${ADMIN}import path from 'node:path';
+export function all(id, other) {
+  db.doc(path.posix.join('a', id)).set({}); // => { path: 'a/{id}' }
+  db.doc('b/:id/c/:other'.replace(':id', id).replace(':other', other)).set({}); // => { path: 'b/{id}/c/{other}' }
+  db.doc('d/'.concat(id)).set({}); // => { path: 'd/{id}' }
+  db.collection('Events'.toLowerCase()).doc(id).set({}); // => { path: 'events/{id}' }
+}`);
+});
+
+test('references that are kept in built-in containers', () => {
+  check(`${ADMIN}export async function all(id, ids, isNew) {
+  for (const [index, ref] of ids.map((one) => db.doc(\`a/\${one}\`)).entries()) await ref.set({ index }); // => { path: 'a/{one}' }
+  const byId = {};
+  for (const one of ids) byId[one] = db.doc(\`b/\${one}\`);
+  await byId[id].set({}); // => { path: 'b/{one}' }
+  for (const ref of Object.values({ c: db.doc('c/one') })) await ref.delete(); // => { path: 'c/one' }
+  for (const [, ref] of Object.entries({ d: db.doc('d/one') })) await ref.delete(); // => { path: 'd/one' }
+  await new Map([[id, db.doc('e/one')]]).get(id).set({}); // => { path: 'e/one' }
+  const [{ value }] = await Promise.allSettled([db.doc('f/one').get()]);
+  await value.ref.delete(); // => { path: 'f/one' }
+  await db.doc('g/one')[isNew ? 'set' : 'update']({}); // => { path: 'g/one' }
+}`);
+});
+
+test('what a namespace exports', () => {
+  check({
+    'refs.ts': `${ADMIN}export namespace Refs {
+  const NAME = 'boats';
+  export const boat = (id: string) => db.collection(NAME).doc(id);
+}`,
+    'use.ts': `import { Refs } from './refs';
+export const moor = (id) => Refs.boat(id).update({}); // => { path: 'boats/{id}' }`,
+  });
+});

@@ -183,8 +183,8 @@ export class Builder {
   }
 
   /** The variable that a name means here. */
-  variableFor(identifier: ts.Identifier): Variable | undefined {
-    return this.inScope.get(identifier.text);
+  variableFor({ text }: { text: string }): Variable | undefined {
+    return this.inScope.get(text);
   }
 
   declare(identifier: ts.Identifier): Variable | undefined {

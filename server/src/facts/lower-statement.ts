@@ -61,10 +61,8 @@ function lowerStatement(builder: Builder, node: ts.Statement): Step | Step[] {
     case Kind.LabeledStatement:
     case Kind.WithStatement:
       return step(builder, node, 'other', [], lowerStatements(builder, [(node as ts.LabeledStatement).statement]));
-    case Kind.ModuleDeclaration: {
-      const { body } = node as ts.ModuleDeclaration;
-      return body && ts.isModuleBlock(body) ? lowerBlock(builder, body.statements) : [];
-    }
+    case Kind.ModuleDeclaration:
+      return lowerNamespace(builder, node as ts.ModuleDeclaration);
     default: {
       const terms = lowerModuleStatement(builder, node) ?? lowerDeclaration(builder, node);
       return terms.length ? step(builder, node, 'declaration', terms) : [];
@@ -72,8 +70,33 @@ function lowerStatement(builder: Builder, node: ts.Statement): Step | Step[] {
   }
 }
 
+/** A namespace is its statements, and at its closing brace an object of what they export. */
+function lowerNamespace(builder: Builder, node: ts.ModuleDeclaration): Step[] {
+  const { body, name } = node;
+  if (!body || !ts.isModuleBlock(body) || !ts.isIdentifier(name)) return [];
+  const variable = builder.declare(name)!;
+  return builder.scoped(blockNames(body.statements), () => {
+    const steps = lowerStatements(builder, body.statements);
+    const span = { start: node.end - 1, end: node.end };
+    const exported = blockNames(body.statements.filter((one) => hasModifier(one, Kind.ExportKeyword)));
+    if (!exported.length) return steps;
+    const entries = exported.map((key) => ({
+      ...span,
+      name: key,
+      value: builder.reference(span, key, builder.variableFor({ text: key })),
+    }));
+    const last = step(builder, node, 'declaration', [builder.define(span, variable, builder.object(span, entries))]);
+    if (isExportedByFile(builder, node)) builder.exportAs(name.text, variable);
+    return [...steps, Object.assign(last, span)];
+  });
+}
+
+function isExportedByFile({ source }: Builder, node: ts.Statement): boolean {
+  return hasModifier(node, Kind.ExportKeyword) && source.statements.includes(node);
+}
+
 function lowerDeclaration(builder: Builder, node: ts.Statement): Definition[] {
-  const isExported = hasModifier(node, Kind.ExportKeyword) && builder.source.statements.includes(node);
+  const isExported = isExportedByFile(builder, node);
   const named = (name: ts.Identifier | undefined, value: Term): Definition[] => [
     builder.define(value, (name && builder.declare(name)) ?? builder.newVariable('default'), value),
   ];

@@ -87,6 +87,7 @@ export const BOX_CALLS = new Map([
   ['computed', 'value'],
 ]);
 export const BOX_MODULES = /^(vue|react|preact.*)$/;
+export const PATH_MODULES = /^(node:)?path(\/posix)?$/;
 export const INJECTION_CALLS = words('inject');
 
 export const EACH_METHODS = words('forEach map flatMap filter find some every reduce findIndex');

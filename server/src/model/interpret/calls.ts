@@ -1,6 +1,7 @@
 import { isModuleBody, isSpread } from '../../facts/navigate';
-import type { Call } from '../../facts/terms';
+import type { Call, Member } from '../../facts/terms';
 import { once } from '../../workspace/memo';
+import { callBuiltInMethod } from './built-in-methods';
 import { ancestry, constructorFrame } from './classes';
 import { evaluate, evaluateList } from './evaluate';
 import { eventEntry } from './entry-points';
@@ -8,7 +9,7 @@ import { callHandleMethod, callSdkFunction } from './firestore-calls';
 import { callOnStream } from './streams';
 import { callByShape, callCustomBatch } from './untraced-calls';
 import { enter, type Frame } from './frame';
-import { callBuiltInMethod, callLibrary, wrappedBy } from './library-calls';
+import { callLibrary, wrappedBy } from './library-calls';
 import { memberOf, unwrapExports } from './members';
 import { gives, type How, type Invocation, type Outcome, type Run } from './outcome';
 import {
@@ -16,6 +17,7 @@ import {
   isHandle,
   opaque,
   optionsOf,
+  stringOf,
   UNDEFINED,
   type ClassValue,
   type Closure,
@@ -96,12 +98,20 @@ function interpret(call: Call, frame: Frame): Outcome {
   if (callee.kind === 'this') return gives(UNDEFINED);
   const onStream = callOnStream(call.name ?? '', invocation);
   if (onStream) return onStream;
-  if (callee.kind !== 'member' || callee.name === undefined) return callValue(evaluate(callee, frame), invocation);
+  const methods = callee.kind === 'member' ? methodNamesOf(callee, frame) : [];
+  if (callee.kind !== 'member' || !methods.length) return callValue(evaluate(callee, frame), invocation);
 
-  const { name } = callee;
   const receiver = evaluate(callee.object, frame);
-  if (receiver.kind !== 'choice') return callMethod(receiver, name, invocation);
-  return combine(mostTelling(receiver.options).map((option) => callMethod(option, name, invocation)));
+  if (receiver.kind !== 'choice' && methods.length === 1) return callMethod(receiver, methods[0]!, invocation);
+  const receivers = mostTelling(optionsOf(receiver));
+  return combine(methods.flatMap((name) => receivers.map((option) => callMethod(option, name, invocation))));
+}
+
+/** Also for `ref[isNew ? 'set' : 'update']`. */
+function methodNamesOf({ name, key, object }: Member, frame: Frame): string[] {
+  if (!key) return [name!];
+  const isOnHandle = optionsOf(evaluate(object, frame)).some(isHandle);
+  return isOnHandle ? optionsOf(evaluate(key, frame)).flatMap((option) => stringOf(option) ?? []) : [];
 }
 
 /** A handle says more than an unknown value that might be the same thing. */

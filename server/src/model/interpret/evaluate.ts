@@ -13,6 +13,7 @@ import {
   constant,
   GLOBAL,
   identified,
+  isText,
   MAX_ITEMS,
   numberOf,
   onceAcyclic,
@@ -20,7 +21,6 @@ import {
   optionsOf,
   OUTSIDE,
   PENDING,
-  stringOf,
   text,
   UNDEFINED,
   type Lazy,
@@ -184,9 +184,4 @@ function applyOperator(operator: string, values: Value[]): Value {
   if (operator === 'negate' && a !== undefined) return constant(-a);
   if (a !== undefined && b !== undefined && ARITHMETIC[operator]) return constant(ARITHMETIC[operator](a, b));
   return operator === '+' && values.length === 2 && values.some(isText) ? text(values) : computed(operator, values);
-}
-
-function isText(value: Value): boolean {
-  if (value.kind === 'choice') return value.options.every(isText);
-  return value.kind === 'text' || stringOf(value) !== undefined;
 }

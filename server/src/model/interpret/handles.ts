@@ -1,5 +1,6 @@
 import { sdkOfGlobal, sdkOfModule, type Sdk } from '../sdk';
 import { chainOf } from './provenance';
+import { joined } from './text-methods';
 import {
   constant,
   GLOBAL,
@@ -119,9 +120,7 @@ function memberOfReference(reference: Reference, name: string): Value | undefine
     case 'firestore':
       return reference.database;
     case 'path':
-      return unknownStart
-        ? undefined
-        : text(segments.flatMap((segment, index) => (index ? [constant('/'), segment] : [segment])));
+      return unknownStart ? undefined : joined(segments, constant('/'));
     case 'parent': {
       const above = segments.length > 1 ? segments.slice(0, -1) : [opaque('parent')];
       return {

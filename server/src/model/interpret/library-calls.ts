@@ -2,6 +2,8 @@ import { isModuleBody } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
 import { once } from '../../workspace/memo';
 import * as names from '../known-names';
+import { callBuiltInFunction } from './built-in-functions';
+import { isNamespace } from './built-in-methods';
 import { closuresIn, resultOf, runsOf } from './calls';
 import { cloudFunction } from './cloud-functions';
 import { stateVariable } from './effects';
@@ -15,16 +17,10 @@ import { serviceOf } from './services';
 import { instanceOf } from './types';
 import {
   choice,
-  constant,
   GLOBAL,
-  isHandle,
   listOf,
   objectOf,
-  onceAcyclic,
   opaque,
-  optionsOf,
-  stringOf,
-  text,
   UNDEFINED,
   type Closure,
   type Lazy,
@@ -32,29 +28,6 @@ import {
   type Value,
 } from './values';
 import { frameFor } from './variables';
-
-/** Methods of promises, lists and functions. */
-export function callBuiltInMethod(receiver: Value, name: string, invocation: Invocation): Outcome | undefined {
-  const { args } = invocation;
-  if (name === 'then' || name === 'catch' || name === 'finally') {
-    const runs = once(() =>
-      runsOf(args[0], name === 'then' ? [() => receiver] : undefined, { kind: 'call' }, invocation),
-    );
-    return {
-      runs,
-      value: once(() =>
-        name === 'then' && runs().length ? choice(runs().map((run) => resultOf(run.frame))) : receiver,
-      ),
-    };
-  }
-  if (receiver.kind === 'closure') return callFunctionMethod(receiver, name, invocation);
-  if (receiver.kind === 'constant' || receiver.kind === 'text')
-    return name === 'toString' || name === 'trim' ? gives(text([receiver])) : undefined;
-  const isList = receiver.kind === 'list' || receiver.kind === 'results';
-  return isList || (receiver.kind === 'opaque' && names.EACH_METHODS.has(name) && !isNamespace(receiver))
-    ? callListMethod(receiver, name, invocation)
-    : undefined;
-}
 
 /** A call into code that is not in the workspace. */
 export function callLibrary(callee: Opaque, invocation: Invocation): Outcome {
@@ -143,9 +116,6 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
   if (names.INJECTION_CALLS.has(name)) return { value: once(() => instanceOf(first(), '') ?? result()) };
   if (name === 'useState')
     return gives({ kind: 'list', isExact: true, items: [once(() => stateOf(call, frame, first)), result] });
-  if (callee.id === '.Object.assign') return { value: once(() => assigned(args)) };
-  if ((callee.id === '.Map' || callee.id === '.Set') && !args.length)
-    return gives({ kind: 'list', items: [], isExact: false, isCollection: true });
   if (
     names.LIST_HELPERS.has(name) &&
     callee.module !== GLOBAL &&
@@ -164,24 +134,13 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
       ),
     };
   }
-  if (callee.id === '.Array.from' && args.length)
-    return args[1] ? callListMethod(first(), 'map', { ...invocation, args: args.slice(1) }) : { value: first };
-  if (callee.id === '.String') return { value: once(() => (first().kind === 'constant' ? text([first()]) : result())) };
-  return undefined;
+  return callBuiltInFunction(callee, invocation, result);
 }
 
 /** The property that holds the value which a call wraps. Other libraries have a `ref` too, and Nuxt imports none. */
 function boxOf({ id, module }: Opaque, name: string): string | undefined {
   const isOfFramework = module === GLOBAL ? id === `.${name}` : names.BOX_MODULES.test(module ?? '');
   return isOfFramework ? names.BOX_CALLS.get(name) : undefined;
-}
-
-/** A handle or a function is still one with more properties on it. */
-function assigned(args: Lazy[]): Value {
-  const target = args[0]?.() ?? UNDEFINED;
-  return isHandle(target) || target.kind === 'closure'
-    ? target
-    : { kind: 'object', properties: args.map((value) => ({ value })) };
 }
 
 /** React state holds its first value, or anything that its setter is given. */
@@ -196,66 +155,4 @@ function stateOf(call: Call, frame: Frame, initial: Lazy): Value {
   const lazyStart =
     initial().kind === 'closure' ? runsOf(initial, [], { kind: 'call' }, { call, frame, args: [], terms: [] }) : [];
   return choice([...values, ...lazyStart.map((run) => resultOf(run.frame))]);
-}
-
-function callFunctionMethod(closure: Closure, name: string, invocation: Invocation): Outcome | undefined {
-  const [self, ...rest] = invocation.args;
-  const bound: Closure = { ...closure, self: closure.self ?? self?.() };
-  if (name === 'bind') return gives({ ...bound, boundArgs: [...(closure.boundArgs ?? []), ...rest] });
-  if (name !== 'call' && name !== 'apply') return undefined;
-  const list = name === 'apply' ? rest[0]?.() : undefined;
-  const args = name === 'call' ? rest : list?.kind === 'list' && list.isExact ? list.items : undefined;
-  const runs = runsOf(() => bound, args, { kind: 'call' }, invocation);
-  return { runs: () => runs, value: once(() => resultOf(runs[0]!.frame)) };
-}
-
-function callListMethod(list: Value, name: string, invocation: Invocation): Outcome | undefined {
-  const { call, frame, args } = invocation;
-  const item = onceAcyclic(() => elementOf(list));
-  const isEach = names.EACH_METHODS.has(name) && args.length > 0;
-  const itemArgs = withOpenRest(
-    name === 'reduce' ? [once(() => opaque('')), item] : [item, once(() => opaque('index', { from: 'element', list }))],
-  );
-  const runs = once(() => (isEach ? runsOf(args[0], itemArgs, { kind: 'each', list }, invocation) : []));
-  const mapped = onceAcyclic(() => choice(runs().map((run) => resultOf(run.frame))));
-  const callee = opaque(name, { from: 'member', object: list });
-  const derived = once(() => opaque(name, { from: 'call', callee, args, call, frame }));
-
-  if (isEach && name === 'map') return { runs, value: once(() => listOf(mapped, list)) };
-  if (isEach && name === 'flatMap')
-    return {
-      runs,
-      value: once(() =>
-        listOf(
-          once(() => elementOf(mapped())),
-          derived(),
-        ),
-      ),
-    };
-  if (list.kind === 'opaque') return isEach ? { runs, value: derived } : undefined;
-  if (names.ONE_ITEM_METHODS.has(name) || (name === 'get' && list.kind === 'list' && list.isCollection))
-    return { runs, value: item };
-  if (names.SAME_ITEMS_METHODS.has(name)) {
-    const each = onceAcyclic(() =>
-      choice(
-        [item(), ...(name === 'concat' ? args.map((arg) => arg()) : [])]
-          .flatMap(optionsOf)
-          .map((one) => (one.kind === 'list' && name !== 'filter' ? elementOf(one) : one)),
-      ),
-    );
-    return { runs, value: once(() => listOf(each, derived())) };
-  }
-  if (name === 'join' && list.kind === 'list' && list.isExact) {
-    return {
-      value: once(() =>
-        text(list.items.flatMap((one, index) => (index ? [constant(stringOf(args[0]?.()) ?? ','), one()] : [one()]))),
-      ),
-    };
-  }
-  return isEach ? { runs, value: derived } : undefined;
-}
-
-/** A package or a built-in such as `Promise`, whose `map` or `all` is not a method of a value. */
-function isNamespace(value: Opaque): boolean {
-  return value.id === value.module || /^\.(Promise|Object|_|structuredClone|useCallback)\b/.test(value.id);
 }

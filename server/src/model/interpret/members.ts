@@ -30,10 +30,21 @@ export function memberAt(object: Value, key: Value, frame: Frame): Value {
   if (key.kind === 'choice' && key.options.every(isConstant))
     return choice(key.options.map((option) => memberAt(object, option, frame)));
   if (object.kind === 'list' && !isConstant(object.items[0]?.() ?? UNDEFINED)) return elementOf(object);
-  if (object.kind === 'object' && object.properties.length && object.properties.every((property) => property.key)) {
-    return choice(object.properties.map((property) => property.value()));
+  return valuesIn(object) ?? { ...opaqueMember(object, identityOf(key) ?? '{}', key), name: '' };
+}
+
+/** Stands for any one value of an object, if they are all in view. */
+export function valuesIn(object: Value): Value | undefined {
+  const values: Value[] = [];
+  const objects = new Set([object]);
+  for (const one of objects) {
+    if (one.kind !== 'object') return undefined;
+    for (const { key, value } of one.properties) {
+      if (key) values.push(value());
+      else objects.add(value());
+    }
   }
-  return { ...opaqueMember(object, identityOf(key) ?? '{}', key), name: '' };
+  return values.length ? choice(values) : undefined;
 }
 
 /** Stands for any one item of a list. */

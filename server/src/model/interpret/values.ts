@@ -227,6 +227,10 @@ export function objectOf(values: Record<string, Value>, rest?: Value): ObjectVal
   return { kind: 'object', properties: rest ? [{ value: () => rest }, ...properties] : properties };
 }
 
+export function exactList(items: Lazy[]): ListValue {
+  return { kind: 'list', items, isExact: true };
+}
+
 export function listOf(item: Lazy, from: Value): ListValue {
   return { kind: 'list', items: [item], isExact: false, from: [from] };
 }
@@ -265,6 +269,11 @@ export function text(parts: Value[]): Value {
   // Text that doubles at each step would fill the memory.
   if (flat.length > MAX_ITEMS || flat.some((part) => (stringOf(part)?.length ?? 0) > MAX_TEXT)) return opaque('');
   return flat.every((part) => part.kind === 'constant') ? (flat[0] ?? constant('')) : { kind: 'text', parts: flat };
+}
+
+export function isText(value: Value): boolean {
+  if (value.kind === 'choice') return value.options.every(isText);
+  return value.kind === 'text' || stringOf(value) !== undefined;
 }
 
 export function partsOf(value: Value): Value[] {
