@@ -11,18 +11,24 @@ const PEER_RULES = [
 ];
 const REPORT_MEMORY = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+const RUNS = 5;
 
-export function timeScan(folder) {
-  return timeCommand(['scan', '--format', 'json'], folder);
+/** In turns with the peer, if there is one, so that a slow spell of the machine falls on both. */
+export function timeScan(folder, peer) {
+  const turns = Array.from({ length: RUNS }, () => [
+    run([CLI, 'scan', '--format', 'json'], folder),
+    peer && runPeer(folder, peer),
+  ]);
+  return { ...medianOf(turns.map(([scan]) => scan)), peer: peer && medianOf(turns.map(([, other]) => other)) };
 }
 
 export function timeCommand(args, folder) {
-  return medianRun([CLI, ...args], folder);
+  return medianOf(Array.from({ length: RUNS }, () => run([CLI, ...args], folder)));
 }
 
-export function timePeer(folder, peer) {
+function runPeer(folder, peer) {
   const installed = (path) => join(peer, 'node_modules', path);
-  return medianRun(
+  return run(
     [
       installed('eslint/bin/eslint.js'),
       ...['.', '--no-eslintrc', '--no-inline-config', '--ext', '.js,.jsx,.ts,.tsx', '--format', 'json'],
@@ -35,22 +41,23 @@ export function timePeer(folder, peer) {
 }
 
 /** The whole process, from start to exit. */
-function medianRun(args, cwd) {
-  const runs = Array.from({ length: 3 }, () => {
-    const start = performance.now();
-    const { output, status } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], {
-      cwd,
-      encoding: 'utf8',
-      maxBuffer: Infinity,
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-    });
-    // Both exit with 1 for findings.
-    if (status !== 0 && status !== 1) throw new Error(`${args[0]} failed in ${cwd}:\n${output[2]}`);
-    return {
-      milliseconds: Math.round(performance.now() - start),
-      megabytes: Math.round(Number(output[3]) / 1024),
-      output: output[1],
-    };
+function run(args, cwd) {
+  const start = performance.now();
+  const { output, status } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], {
+    cwd,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
-  return runs.sort((a, b) => a.milliseconds - b.milliseconds)[1];
+  // Both exit with 1 for findings.
+  if (status !== 0 && status !== 1) throw new Error(`${args[0]} failed in ${cwd}:\n${output[2]}`);
+  return {
+    milliseconds: Math.round(performance.now() - start),
+    megabytes: Math.round(Number(output[3]) / 1024),
+    output: output[1],
+  };
+}
+
+function medianOf(runs) {
+  return runs.sort((a, b) => a.milliseconds - b.milliseconds)[runs.length >> 1];
 }

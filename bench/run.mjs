@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { timeEditor } from './editor.mjs';
 import { generatedProject } from './generate.mjs';
-import { timeCommand, timePeer, timeScan } from './process.mjs';
+import { timeCommand, timeScan } from './process.mjs';
 import { timeGrowth } from './scale.mjs';
 
 const { values, positionals } = parseArgs({ options: { peer: { type: 'string' } }, allowPositionals: true });
@@ -11,8 +11,7 @@ const folders = positionals.length ? positionals.map((folder) => resolve(folder)
 
 const [commands, editor, speedUps] = [{}, {}, []];
 for (const folder of folders) {
-  const scan = timeScan(folder);
-  const peer = values.peer && timePeer(folder, resolve(values.peer));
+  const { peer, ...scan } = timeScan(folder, values.peer && resolve(values.peer));
   const report = JSON.parse(scan.output);
   const times = await timeEditor(folder, report);
   const [{ file, line }] = report.writes;
