@@ -13,6 +13,7 @@ import {
   opaque,
   OUTSIDE,
   UNDEFINED,
+  type Lazy,
   type ObjectValue,
   type Opaque,
   type Value,
@@ -35,16 +36,16 @@ export function memberAt(object: Value, key: Value, frame: Frame): Value {
 
 /** Stands for any one value of an object, if they are all in view. */
 export function valuesIn(object: Value): Value | undefined {
-  const values: Value[] = [];
+  const values: Lazy[] = [];
   const objects = new Set([object]);
   for (const one of objects) {
     if (one.kind !== 'object') return undefined;
     for (const { key, value } of one.properties) {
-      if (key) values.push(value());
+      if (key) values.push(value);
       else objects.add(value());
     }
   }
-  return values.length ? choice(values) : undefined;
+  return values.length ? choice(values.map((value) => value())) : undefined;
 }
 
 /** Stands for any one item of a list. */
