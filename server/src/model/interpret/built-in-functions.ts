@@ -49,12 +49,13 @@ export function callBuiltInFunction(callee: Opaque, invocation: Invocation, resu
     case '.Object.values':
       return forHandles((object) => listOf(anyValueOf(object), result()));
     case '.Object.entries':
-      return forHandles((object) =>
-        listOf(
-          once(() => exactList([once(() => opaque('')), anyValueOf(object)])),
+      return forHandles((object) => {
+        const key = once(() => opaque('', { from: 'element', list: result() }));
+        return listOf(
+          once(() => exactList([key, anyValueOf(object)])),
           result(),
-        ),
-      );
+        );
+      });
     case '.Promise.allSettled':
       return forHandles(settled);
     case '.Map':
@@ -77,8 +78,11 @@ function assigned(target: Value, args: Lazy[]): Value {
     : { kind: 'object', properties: args.map((value) => ({ value })) };
 }
 
+/** Of those that may lead to Firestore. Evaluating the rest of a table of handlers would parse all their files. */
 function anyValueOf(object: Value): Lazy {
-  return onceAcyclic(() => valuesIn(object) ?? opaque(''));
+  return onceAcyclic(
+    () => valuesIn(object, ({ source }) => !source || mayMatter(source.entry.value, source.frame)) ?? opaque(''),
+  );
 }
 
 function settled(list: Value): Value {

@@ -16,6 +16,7 @@ import {
   type Lazy,
   type ObjectValue,
   type Opaque,
+  type Property,
   type Value,
 } from './values';
 import { valueOfVariable } from './variables';
@@ -35,14 +36,14 @@ export function memberAt(object: Value, key: Value, frame: Frame): Value {
 }
 
 /** Stands for any one value of an object, if they are all in view. */
-export function valuesIn(object: Value): Value | undefined {
+export function valuesIn(object: Value, isWanted = (_: Property): boolean => true): Value | undefined {
   const values: Lazy[] = [];
   const objects = new Set([object]);
   for (const one of objects) {
     if (one.kind !== 'object') return undefined;
-    for (const { key, value } of one.properties) {
-      if (key) values.push(value);
-      else objects.add(value());
+    for (const property of one.properties) {
+      if (!property.key) objects.add(property.value());
+      else if (isWanted(property)) values.push(property.value);
     }
   }
   return values.length ? choice(values.map((value) => value())) : undefined;
