@@ -40,6 +40,13 @@ export function isModuleBody(fn: FunctionTerm): boolean {
   return fn.owner === fn;
 }
 
+/** The outermost function around a term, or the module's body if there is none. */
+export function topFunctionOf(term: Term): FunctionTerm {
+  let fn = term.owner;
+  while (!isModuleBody(fn.owner)) fn = fn.owner;
+  return fn;
+}
+
 export function stepOf(term: Term): Step | undefined {
   let { parent } = term;
   while (parent && parent.kind !== 'step') parent = parent.parent;

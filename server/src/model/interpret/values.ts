@@ -60,7 +60,8 @@ export type Origin =
   | { from: 'call'; callee: Value; args: Lazy[]; call: Call; frame: Frame; wraps?: Closure[] }
   | { from: 'callback'; callee: Value }
   | { from: 'operation'; operator: string; operands: Value[] }
-  | { from: 'counter'; frame: Frame; isBounded: boolean; inputs: Lazy<Value[]> }
+  /** `isKept`: it outlives the run that counts, in a module or an instance. */
+  | { from: 'counter'; frame: Frame; isBounded: boolean; isKept: boolean; inputs: Lazy<Value[]> }
   | { from: 'element'; list: Value }
   | { from: 'stored'; snapshot: Snapshot; field: string[] }
   | { from: 'auto-id'; frame: Frame }

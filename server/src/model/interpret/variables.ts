@@ -1,4 +1,4 @@
-import { contains, enclosuresOf, isLiteral, receiverOf, someWithin } from '../../facts/navigate';
+import { contains, enclosuresOf, isLiteral, isModuleBody, receiverOf, someWithin } from '../../facts/navigate';
 import type { Call, Definition, FunctionTerm, Loop, Term, Variable } from '../../facts/terms';
 import { interpretCall } from './calls';
 import { openFrame } from './classes';
@@ -129,7 +129,8 @@ function counterOf(variable: Variable, definition: Definition, frame: Frame, inp
   const bound = test?.kind === 'operation' && variable.owner === definition.owner ? test.operands[1] : undefined;
   const isBounded =
     !!bound && !someWithin(bound, (term) => term.kind === 'member' && (term.name === 'length' || term.name === 'size'));
-  const counter = opaque(variable.name, { from: 'counter', frame, isBounded, inputs });
+  const isKept = !!variable.isMember || isModuleBody(variable.owner);
+  const counter = opaque(variable.name, { from: 'counter', frame, isBounded, isKept, inputs });
   return { ...counter, id: `${frame.module.facts.file.path}@${definition.start}` };
 }
 

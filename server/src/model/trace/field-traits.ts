@@ -1,4 +1,3 @@
-import { isModuleBody } from '../../facts/navigate';
 import { chainOf, findInput, inputsOf } from '../interpret/provenance';
 import { optionsOf, partsOf, type Opaque, type Value } from '../interpret/values';
 import * as names from '../known-names';
@@ -61,10 +60,9 @@ function risesAcrossDocuments(value: Value): Rising | undefined {
   return source?.kind === 'opaque' && isOneSequence(source) ? rises : undefined;
 }
 
-function isOneSequence({ name, origin }: Opaque): boolean {
+function isOneSequence({ origin }: Opaque): boolean {
   if (origin.from === 'stored') return origin.snapshot.reference.segments.every(({ kind }) => kind === 'constant');
-  const variables = origin.from === 'counter' ? origin.frame.module.facts.variables : [];
-  return variables.some((one) => one.name === name && (one.isMember || isModuleBody(one.owner)));
+  return origin.from === 'counter' && origin.isKept;
 }
 
 function spreadOf(value: Value): Spread {

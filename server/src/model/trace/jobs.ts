@@ -1,4 +1,4 @@
-import { isModuleBody, stepOf } from '../../facts/navigate';
+import { isModuleBody, stepOf, topFunctionOf } from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
 import { cached, memoized } from '../../workspace/memo';
 import { callersFirst } from '../link/callers-first';
@@ -49,7 +49,6 @@ export const jobsCallersFirst = memoized((module: Module): Job[] => {
 });
 
 function partAround(term: Term): FunctionTerm | Step | undefined {
-  let fn = term.owner;
-  while (!isModuleBody(fn.owner)) fn = fn.owner;
+  const fn = topFunctionOf(term);
   return isModuleBody(fn) ? stepOf(term) : fn;
 }

@@ -1,4 +1,4 @@
-import { dependentsOf } from '../../facts/navigate';
+import { dependentsOf, topFunctionOf } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
 import { haveSameItems, startsWith } from '../../workspace/lists';
 import { runsWithin, type Frame } from '../interpret/frame';
@@ -90,7 +90,8 @@ function isSum(value: Value): boolean {
 }
 
 function isChangedInPlace(term: Term): boolean {
-  const earlier = term.kind === 'name' ? (term.variable?.references.filter((use) => use.end <= term.start) ?? []) : [];
+  const uses = (term.kind === 'name' && term.variable?.references) || [];
+  const earlier = uses.filter((use) => use.end <= term.start && topFunctionOf(use) === topFunctionOf(term));
   const dependents = dependentsOf(earlier);
   return [...dependents].some(
     (one) => one.kind === 'definition' && one.end <= term.start && !!one.target && dependents.has(one.target.object),
