@@ -122,7 +122,7 @@ export function someWithin(term: Term, test: (term: Term) => boolean): boolean {
 }
 
 /** Every term whose value may depend on the given ones: upward through expressions, and onward through variables. */
-export function dependentsOf(sources: Term[], isPassedUp = (_: Term): boolean => true): Set<Term> {
+export function dependentsOf(sources: Term[], isPassedUp: (term: Term) => boolean = () => true): Set<Term> {
   const found = new Set(sources);
   for (const term of found) {
     if (term.parent && term.parent.kind !== 'step' && isPassedUp(term)) found.add(term.parent);

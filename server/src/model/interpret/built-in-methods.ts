@@ -14,7 +14,6 @@ import {
   opaque,
   optionsOf,
   stringOf,
-  text,
   type Closure,
   type Opaque,
   type Value,

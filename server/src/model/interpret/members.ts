@@ -36,7 +36,7 @@ export function memberAt(object: Value, key: Value, frame: Frame): Value {
 }
 
 /** Stands for any one value of an object, if they are all in view. */
-export function valuesIn(object: Value, isWanted = (_: Property): boolean => true): Value | undefined {
+export function valuesIn(object: Value, isWanted: (property: Property) => boolean = () => true): Value | undefined {
   const values: Lazy[] = [];
   const objects = new Set([object]);
   for (const one of objects) {
