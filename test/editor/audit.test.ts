@@ -11,16 +11,10 @@ describe.skipIf(!CODE_SERVER)('the launch audit, in VS Code (needs code-server)'
     const { page, open, status, mapRow, panel, lens } = await startEditor({ untrusted: true });
     await open({ folder: folderWith(APP).root });
     await status('2 over budget · first at 60 users').click();
-    await mapRow('posts/{id}').waitFor();
-    expect(await mapRow('').locator('.label-name').allInnerTexts()).toEqual([
-      'stats/global',
-      'app.tsx:10',
-      'posts/{id}',
-      'app.tsx:7',
-      'app.tsx:9',
-      'events (at)',
-      'users/{uid}',
-    ]);
+    // A tree draws its top rows before those under them.
+    await expect
+      .poll(() => mapRow('').locator('.label-name').allInnerTexts(), { timeout: 15_000 })
+      .toEqual(['stats/global', 'app.tsx:10', 'posts/{id}', 'app.tsx:7', 'app.tsx:9', 'events (at)', 'users/{uid}']);
 
     await mapRow('app.tsx:10').click();
     await status('Ln 10,').waitFor();
