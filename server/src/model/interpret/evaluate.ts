@@ -11,6 +11,7 @@ import {
   choice,
   computed,
   constant,
+  exactList,
   GLOBAL,
   identified,
   isText,
@@ -112,7 +113,7 @@ function evaluateMember(term: Member, frame: Frame): Value {
 
 function evaluateParameter({ name, index, isRest }: Parameter, { args }: Frame): Value {
   if (!args) return opaque(name);
-  return isRest ? { kind: 'list', items: args.slice(index), isExact: true } : (args[index]?.() ?? UNDEFINED);
+  return isRest ? exactList(args.slice(index)) : (args[index]?.() ?? UNDEFINED);
 }
 
 function propertiesOf(term: ObjectTerm, frame: Frame): Property[] {
@@ -127,7 +128,7 @@ function propertiesOf(term: ObjectTerm, frame: Frame): Property[] {
 export function evaluateList(terms: Term[], frame: Frame): ListValue {
   if (!terms.some(isSpread))
     return { kind: 'list', items: terms.map((term) => lazily(term, frame)), isExact: true, source: { terms, frame } };
-  const list: ListValue = { kind: 'list', items: [], isExact: true };
+  const list = exactList([]);
   for (const term of terms) {
     const spread = isSpread(term) ? evaluate(term.operands[0]!, frame) : undefined;
     if (!spread) list.items.push(lazily(term, frame));

@@ -17,6 +17,7 @@ import { serviceOf } from './services';
 import { instanceOf } from './types';
 import {
   choice,
+  exactList,
   GLOBAL,
   listOf,
   objectOf,
@@ -114,8 +115,7 @@ function knownCall(callee: Opaque, invocation: Invocation, result: Lazy): Outcom
   }
   if (box) return { value: once(() => objectOf({ [box]: first() })) };
   if (names.INJECTION_CALLS.has(name)) return { value: once(() => instanceOf(first(), '') ?? result()) };
-  if (name === 'useState')
-    return gives({ kind: 'list', isExact: true, items: [once(() => stateOf(call, frame, first)), result] });
+  if (name === 'useState') return gives(exactList([once(() => stateOf(call, frame, first)), result]));
   if (
     names.LIST_HELPERS.has(name) &&
     callee.module !== GLOBAL &&

@@ -4,6 +4,7 @@ import { chainOf, findInput, inputsOf } from '../interpret/provenance';
 import { GLOBAL, optionsOf, partsOf, stringOf, type Reference, type Value } from '../interpret/values';
 import * as names from '../known-names';
 import { actorIn } from './actor';
+import { equalityFiltersOf } from './describe-query';
 import { isClock, risingOf } from './rising';
 import { isMathRandom, shardCountOf } from './shard-count';
 import type { Path, Segment, SegmentKind } from './traces';
@@ -130,10 +131,7 @@ function actorOfQuery(part: Value): ReturnType<typeof actorIn> {
 
 /** The equality filters of the query that an ID came from. */
 function lookUpsOf(id: Value): { field: Value; operand: Value }[] {
-  const constraints = id.kind === 'opaque' && id.origin.from === 'match' ? id.origin.query.constraints : [];
-  return constraints.flatMap(({ name, args: [field, operator, operand] }) =>
-    name === 'where' && operand && stringOf(operator!()) === '==' ? { field: field!(), operand: operand() } : [],
-  );
+  return id.kind === 'opaque' && id.origin.from === 'match' ? equalityFiltersOf(id.origin.query) : [];
 }
 
 /** `[me, other].sort().join('_')` */

@@ -80,11 +80,16 @@ export function describeQuery(query: Reference): Query {
   };
 }
 
-function isOwnShare({ constraints, segments }: Reference): boolean {
-  const operands = constraints.flatMap(({ name, args: [, operator, operand] }) =>
-    name === 'where' && operand && stringOf(operator!()) === '==' ? [operand()] : [],
+/** What each `where(field, '==', operand)` of a query compares. */
+export function equalityFiltersOf({ constraints }: Reference): { field: Value; operand: Value }[] {
+  return constraints.flatMap(({ name, args: [field, operator, operand] }) =>
+    name === 'where' && operand && stringOf(operator!()) === '==' ? { field: field!(), operand: operand() } : [],
   );
-  const keys = [...segments, ...operands].filter(({ kind }) => kind !== 'constant');
+}
+
+function isOwnShare(query: Reference): boolean {
+  const operands = equalityFiltersOf(query).map(({ operand }) => operand);
+  const keys = [...query.segments, ...operands].filter(({ kind }) => kind !== 'constant');
   const isUser = (key: Value): boolean =>
     !!actorIn(key) || (key.kind === 'opaque' && ACTOR_NAME.test(key.shownAs ?? key.name));
   return keys.length > 1 && keys.some(isUser);

@@ -3,7 +3,7 @@ import type { Term } from '../../facts/terms';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { findInput } from '../interpret/provenance';
-import { numberOf, type Value } from '../interpret/values';
+import { exactList, numberOf, type Value } from '../interpret/values';
 import { KEY_PROPERTIES } from '../known-names';
 import { isClock } from './rising';
 import type { Entry, WriteTrace } from './traces';
@@ -54,7 +54,7 @@ export function throttleIn({ term, frame }: Test): Entry['cap'] {
 
 export function strongestGuard(tests: Test[]): Entry['guard'] {
   const guards = tests
-    .filter((test) => isForMissing(test) || !isFormality(operandsOf(test.term, test.frame)))
+    .filter((test) => isForMissing(test.term, test.outcome) || !isFormality(operandsOf(test.term, test.frame)))
     .map(guardIn);
   const strongest =
     guards.find((guard) => guard.kind === 'changed') ?? guards.find((guard) => guard.kind === 'stored') ?? guards[0];
@@ -68,9 +68,9 @@ export function settlesItsGuard({ route, payload }: WriteTrace): boolean {
 }
 
 /** The arm of `if (!snapshot.exists())` that runs when the document is not there. */
-function isForMissing({ term, outcome, frame }: Test): boolean {
+function isForMissing(term: Term, outcome: boolean | undefined): boolean {
   if (term.kind === 'operation' && term.operator === '!' && outcome !== undefined)
-    return isForMissing({ term: term.operands[0]!, outcome: !outcome, frame });
+    return isForMissing(term.operands[0]!, !outcome);
   return outcome === false && 'name' in term && term.name === 'exists';
 }
 
@@ -105,5 +105,5 @@ function guardIn({ term, frame }: Test): NonNullable<Entry['guard']> {
 /** `a && b` evaluates to `b` alone, but as a test it depends on both. */
 function operandsOf(term: Term, frame: Frame): Value {
   if (term.kind !== 'operation' || !['!', '&&', '||'].includes(term.operator)) return evaluate(term, frame);
-  return { kind: 'list', isExact: true, items: term.operands.map((operand) => () => operandsOf(operand, frame)) };
+  return exactList(term.operands.map((operand) => () => operandsOf(operand, frame)));
 }
