@@ -61,25 +61,25 @@ export class Builder {
   /** The class that `this` is an instance of. */
   thisClass: ClassTerm | undefined;
   isInTemplate = false;
+  readonly namesExports: boolean;
   private readonly inScope = new Map<string, Variable | undefined>();
   private readonly hasVar: boolean;
-  private lastFullStart = -1;
-  private lastStart = 0;
 
   constructor(source: ts.SourceFile) {
     this.source = source;
+    this.namesExports = source.text.includes('exports');
     this.hasVar = /\bvar\b/.test(source.text);
     this.body = this.owner = this.emptyFunction({ start: 0, end: source.end }, undefined);
     this.body.owner = this.body;
   }
 
   span(node: ts.Node): Span {
-    // The links of a chain all start where the first one does.
-    if (node.pos !== this.lastFullStart || node.pos === node.end) {
-      this.lastStart = node.getStart(this.source);
-      this.lastFullStart = node.pos === node.end ? -1 : node.pos;
-    }
-    return { start: this.lastStart, end: node.end };
+    const { text } = this.source;
+    let start = node.pos;
+    while (ts.isWhiteSpaceLike(text.charCodeAt(start))) start++;
+    // Asking the compiler costs several times as much, and most nodes start with a word.
+    const isWord = start < node.end && ts.isIdentifierPart(text.charCodeAt(start), ts.ScriptTarget.Latest);
+    return { start: isWord ? start : node.getStart(this.source), end: node.end };
   }
 
   term<T extends Term>({ start, end }: Span, fields: Fields<T>, children: (Term | undefined)[] = []): T {
@@ -177,6 +177,7 @@ export class Builder {
 
   /** Lowers with these names declared, hiding any outer variables that have them. */
   scoped<T>(names: string[], lower: () => T): T {
+    if (!names.length) return lower();
     const hidden = names.map((name) => this.inScope.get(name));
     names.forEach((name, index) => {
       // A name that is declared twice is one variable.

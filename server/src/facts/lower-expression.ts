@@ -61,14 +61,14 @@ export function lowerExpression(builder: Builder, node: ts.Node, name?: string):
       return lowerMember(builder, node as ts.AccessExpression, span);
     case Kind.CallExpression:
     case Kind.NewExpression:
-      return lowerModule(builder, node as ts.CallExpression) ?? lowerCall(builder, node as ts.CallExpression);
+      return lowerModule(builder, node as ts.CallExpression) ?? lowerCall(builder, node as ts.CallExpression, span);
     case Kind.ArrowFunction:
     case Kind.FunctionExpression:
       return lowerFunction(builder, node as ts.ArrowFunction, name);
     case Kind.ClassExpression:
       return lowerClass(builder, node as ts.ClassExpression, name);
     case Kind.ObjectLiteralExpression:
-      return lowerObject(builder, node as ts.ObjectLiteralExpression);
+      return lowerObject(builder, node as ts.ObjectLiteralExpression, span);
     case Kind.ArrayLiteralExpression: {
       const items = (node as ts.ArrayLiteralExpression).elements.map((item) => lowerExpression(builder, item));
       return builder.term<ListTerm>(span, { kind: 'list', items }, items);
@@ -116,11 +116,10 @@ function lowerOperation(builder: Builder, node: ts.Node, span: Span): Term {
     return builder.operation(span, operator === '-' ? 'negate' : operator, [lower(node.operand)]);
   }
   if (ts.isTemplateExpression(node)) {
-    const parts = node.templateSpans.flatMap((part) => [
-      lower(part.expression),
-      builder.literal(span, part.literal.text),
-    ]);
-    return builder.operation(span, 'template', [builder.literal(span, node.head.text), ...parts]);
+    const parts = [builder.literal(span, node.head.text)];
+    for (const { expression, literal } of node.templateSpans)
+      parts.push(lower(expression), builder.literal(span, literal.text));
+    return builder.operation(span, 'template', parts);
   }
   if (ts.isSpreadElement(node)) return builder.operation(span, '...', [lower(node.expression)]);
   if (ts.isDeleteExpression(node))
@@ -151,16 +150,16 @@ function lowerMember(builder: Builder, node: ts.AccessExpression, span: Span): T
   return member;
 }
 
-export function lowerCall(builder: Builder, node: ts.CallExpression | ts.NewExpression): Call {
+export function lowerCall(builder: Builder, node: ts.CallExpression | ts.NewExpression, span: Span): Call {
   const callee = lowerExpression(builder, node.expression);
   const args = (node.arguments ?? []).map((argument) => lowerExpression(builder, argument));
-  const call = builder.call(builder.span(node), callee, args);
+  const call = builder.call(span, callee, args);
   if (node.kind === Kind.NewExpression) call.isNew = true;
   noteMutation(builder, call);
   return call;
 }
 
-function lowerObject(builder: Builder, node: ts.ObjectLiteralExpression): ObjectTerm {
+function lowerObject(builder: Builder, node: ts.ObjectLiteralExpression, span: Span): ObjectTerm {
   const entries = node.properties.map((property): Entry => {
     const { start, end } = builder.span(property);
     if (ts.isSpreadAssignment(property)) return { start, end, value: lowerExpression(builder, property.expression) };
@@ -174,7 +173,7 @@ function lowerObject(builder: Builder, node: ts.ObjectLiteralExpression): Object
         : lowerFunction(builder, property, name);
     return { start, end, name, key, value };
   });
-  return builder.object(builder.span(node), entries);
+  return builder.object(span, entries);
 }
 
 /** Undefined for a computed name. */

@@ -138,6 +138,6 @@ function lowerParameters(builder: Builder, node: ts.FunctionLikeDeclaration): De
 function lowerDecorators(builder: Builder, node: ts.Node): Call[] {
   const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
   return decorators.flatMap(({ expression }) =>
-    ts.isCallExpression(expression) ? [lowerCall(builder, expression)] : [],
+    ts.isCallExpression(expression) ? [lowerCall(builder, expression, builder.span(expression))] : [],
   );
 }

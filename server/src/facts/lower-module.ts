@@ -14,15 +14,21 @@ export function lowerModule(builder: Builder, node: ts.CallExpression): ModuleTe
 
 /** The export that `module.exports`, `module.exports.x` or `exports.x` stands for. */
 export function commonJsExport(builder: Builder, node: ts.Node): Variable | undefined {
-  if (!ts.isPropertyAccessExpression(node)) return undefined;
-  const isGlobal = (one: ts.Node, name: string): boolean =>
-    ts.isIdentifier(one) && one.text === name && !builder.variableFor(one);
-  const isWhole = (one: ts.Node): boolean =>
-    ts.isPropertyAccessExpression(one) && one.name.text === 'exports' && isGlobal(one.expression, 'module');
-  if (isWhole(node)) return builder.exportSlot(WHOLE_EXPORT);
-  return isWhole(node.expression) || isGlobal(node.expression, 'exports')
+  if (!builder.namesExports || !ts.isPropertyAccessExpression(node)) return undefined;
+  if (isModuleExports(builder, node)) return builder.exportSlot(WHOLE_EXPORT);
+  return isModuleExports(builder, node.expression) || isGlobal(builder, node.expression, 'exports')
     ? builder.exportSlot(node.name.text)
     : undefined;
+}
+
+function isModuleExports(builder: Builder, node: ts.Node): boolean {
+  return (
+    ts.isPropertyAccessExpression(node) && node.name.text === 'exports' && isGlobal(builder, node.expression, 'module')
+  );
+}
+
+function isGlobal(builder: Builder, node: ts.Node, name: string): boolean {
+  return ts.isIdentifier(node) && node.text === name && !builder.variableFor(node);
 }
 
 /** The definitions of an import or export statement; undefined for any other statement. */

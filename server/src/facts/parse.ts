@@ -2,6 +2,9 @@ import * as ts from 'typescript';
 import { isComponentFile } from '../workspace/file-kinds';
 import type { TextFile } from '../workspace/text';
 import { scriptOf } from './embedded';
+import { warmUpScanner } from './warm-up';
+
+warmUpScanner();
 
 export function parseSource(file: TextFile, options: { setParents?: boolean } = {}): ts.SourceFile {
   const settings = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };

@@ -3,7 +3,7 @@ import { areExclusive, contains, enclosuresOf, exitAfter, methodCallOn } from '.
 import type { Call, Loop } from '../facts/terms';
 import type { Model } from '../model/model';
 import type { ReadTrace, Site, WriteTrace } from '../model/trace/traces';
-import { cached } from '../workspace/memo';
+import { mapIn } from '../workspace/memo';
 import { enclosingTransactions, findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFinding[] {
@@ -12,10 +12,7 @@ export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFi
   for (const write of writeTraces) {
     const { transaction, through } = write;
     if (!transaction || through !== 'transaction') continue;
-    cached(writesIn, transaction.call, () => new Map()).set(
-      transaction.calls.map(({ call }) => call.end).join(),
-      write,
-    );
+    mapIn(writesIn, transaction.call).set(transaction.calls.map(({ call }) => call.end).join(), write);
   }
   const writeBefore = ({ transaction }: ReadTrace): WriteTrace | undefined =>
     transaction &&

@@ -12,7 +12,7 @@ import {
 import { unreadable, type FileError } from './json';
 import { ignoreList, isIgnored, type IgnoreList, type Listing, type Skipped } from './listing';
 import { MEASURED_FILE, type Measurements } from './measured-file';
-import { cached } from './memo';
+import { cached, mapIn } from './memo';
 import { Packages } from './packages';
 import { basename, childOf, dirname, parentOf } from './paths';
 import { Resolver } from './resolver';
@@ -80,7 +80,7 @@ export class Layout {
   }
 
   databasesFor(path: string, id = DEFAULT_DATABASE): Database[] {
-    const known = cached(this.databases, id, () => new Map());
+    const known = mapIn(this.databases, id);
     return cached(known, path, () => databasesFor(this.firebase, path, id));
   }
 

@@ -13,10 +13,17 @@ export function cached<K, V>(cache: Cache<K, V>, key: K, compute: (key: K) => No
   return value as V;
 }
 
+/** The map that a map of maps holds for a key. */
+export function mapIn<K, InnerKey, V>(maps: Map<K, Map<InnerKey, V>>, key: K): Map<InnerKey, V> {
+  let map = maps.get(key);
+  if (!map) maps.set(key, (map = new Map<InnerKey, V>()));
+  return map;
+}
+
 /** Computes once for each object, for as long as that object lives. */
 export function memoized<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();
-  return (key) => cached(cache, key, compute);
+  return (key) => cache.get(key) ?? cached(cache, key, compute);
 }
 
 /** Computes again only when a list that starts with the same object no longer holds the same ones. */

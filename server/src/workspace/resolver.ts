@@ -1,5 +1,5 @@
 import * as ts from 'typescript';
-import { cached, memoized } from './memo';
+import { cached, mapIn, memoized } from './memo';
 import type { Packages } from './packages';
 import { basename, dirname, foldersUpFrom, isWithin, join } from './paths';
 import type { TsProjects } from './ts-projects';
@@ -34,8 +34,9 @@ export class Resolver {
   }
 
   resolve(specifier: string, importer: string): string | undefined {
-    const known = cached(this.resolved, importer, () => new Map());
-    return cached(known, specifier, () => this.search(specifier.replace(/\?.*/, ''), dirname(importer)));
+    const known = mapIn(this.resolved, importer);
+    if (!known.has(specifier)) known.set(specifier, this.search(specifier.replace(/\?.*/, ''), dirname(importer)));
+    return known.get(specifier);
   }
 
   /** Tells the specifiers of one file that may lead to a file whose name they do not end in. */
@@ -61,7 +62,7 @@ export class Resolver {
     const options = this.input.projects.optionsFor(folder);
     const { paths, baseUrl, pathsBasePath } = options;
     if (!paths && !baseUrl) return undefined;
-    const known = cached(this.byAliases, aliasesKey(options), () => new Map());
+    const known = mapIn(this.byAliases, aliasesKey(options));
     return cached(known, specifier, () => this.lookUp(specifier, '/', { paths, baseUrl, pathsBasePath }));
   }
 

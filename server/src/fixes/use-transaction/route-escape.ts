@@ -4,6 +4,8 @@ import { LOGGING_CALLS } from '../../model/known-names';
 import type { Model } from '../../model/model';
 import { mayOverlap } from '../../model/trace/paths';
 import { sitesFrom, type ReadTrace, type Trace, type WriteTrace } from '../../model/trace/traces';
+import { append } from '../../workspace/lists';
+import { memoized } from '../../workspace/memo';
 import type { ChangeSet } from '../code/change-set';
 import { Dialect } from '../code/dialect';
 import type { FileEditor } from '../code/file-editor';
@@ -23,7 +25,7 @@ export function routeEscape(trace: Trace, model: Model, changes: ChangeSet): Adv
       'The call is in another function, which the transaction may not wait for. Move it into the callback first.',
     );
 
-  const all = [...model.reads, ...model.writeTraces].filter((one) => callIn(callback, one));
+  const all = tracesByFunction(model).get(callback) ?? [];
   const isThroughIt = (one: ReadTrace | WriteTrace): boolean =>
     one.through === 'transaction' && one.transaction?.call === transaction!.call;
   const others = all.filter(isThroughIt);
@@ -52,6 +54,14 @@ export function routeEscape(trace: Trace, model: Model, changes: ChangeSet): Adv
     ],
   };
 }
+
+const tracesByFunction = memoized(({ reads, writeTraces }: Model) => {
+  const traces = new Map<FunctionTerm, (ReadTrace | WriteTrace)[]>();
+  for (const trace of [...reads, ...writeTraces]) {
+    for (const { fn } of trace.route.hops) if (traces.get(fn)?.at(-1) !== trace) append(traces, fn, trace);
+  }
+  return traces;
+});
 
 /** The call in the callback that leads to a trace, even through a transaction of its own. */
 function callIn(callback: FunctionTerm, trace: Trace): Call | undefined {

@@ -2,7 +2,7 @@ import { indexFactsOf, type Composite, type Override, type SingleIndex } from '.
 import { DEFAULT_DATABASE, type Database } from '../../workspace/firebase-project';
 import type { Layout } from '../../workspace/layout';
 import { startsWith } from '../../workspace/lists';
-import { cached } from '../../workspace/memo';
+import { cached, mapIn } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Write } from '../documents';
 import type { Flow } from '../rates/flows';
@@ -79,7 +79,7 @@ export function collectionsOf(layout: Layout, writes: Write[], queries: QueryTra
   const usedAt = ({ facts: { file } }: Site, path: Path): Collection | undefined => {
     const id = collectionId(path);
     if (id === undefined) return undefined;
-    const byFile = cached(found, path.database ? `${path.database}/${id}` : id, () => new Map());
+    const byFile = mapIn(found, path.database ? `${path.database}/${id}` : id);
     return cached(byFile, file, () => find(file, id, path.database));
   };
   for (const write of writes.filter(({ isEcho }) => !isEcho))

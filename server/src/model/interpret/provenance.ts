@@ -1,4 +1,4 @@
-import type { Opaque, Origin, Value } from './values';
+import type { ObjectValue, Opaque, Origin, Value } from './values';
 
 const MAX_INPUTS = 300;
 
@@ -12,9 +12,7 @@ export function inputsOf(value: Value): Value[] {
     case 'list':
       return [...value.items.map((item) => item()), ...(value.from ?? [])];
     case 'object':
-      return value.properties.flatMap((property) =>
-        property.key ? [property.key(), property.value()] : [property.value()],
-      );
+      return inputsOfObject(value);
     case 'transform':
       return value.args.map((arg) => arg());
     case 'opaque':
@@ -60,6 +58,15 @@ export function chainOf(value: Value): Opaque[] {
 export function argumentsInChain(value: Value, name: string): Value[] | undefined {
   const origin = chainOf(value).find((link) => link.name === name && link.origin.from === 'call')?.origin;
   return origin?.from === 'call' ? origin.args.map((arg) => arg()) : undefined;
+}
+
+function inputsOfObject({ properties }: ObjectValue): Value[] {
+  const inputs: Value[] = [];
+  for (const { key, value } of properties) {
+    if (key) inputs.push(key());
+    inputs.push(value());
+  }
+  return inputs;
 }
 
 function inputsOfOpaque({ origin }: Opaque): Value[] {

@@ -1,7 +1,18 @@
-import { pieceAt, type Part } from '../../facts/parts';
 import type { FunctionTerm } from '../../facts/terms';
+import { append } from '../../workspace/lists';
 import { cached } from '../../workspace/memo';
 import type { Module, Modules } from '../link/modules';
+import {
+  exportsValue,
+  implementersOf,
+  mayOffer,
+  moduleAt,
+  PATH_SEPARATOR,
+  sharersOf,
+  textAt,
+  type Answer,
+  type Question,
+} from '../link/questions';
 import { topFrame, type Frame } from './frame';
 import type { Database } from './values';
 
@@ -9,15 +20,9 @@ const FUEL_PER_CALL = 200;
 
 /** What an interpretation rests on. Its result holds for as long as these do. */
 export interface Grounds {
-  /** Undefined stands for code that lies in no part. */
-  parts: Map<Module, Set<Part | undefined>>;
+  /** An offset in each piece of code that was looked at. */
+  seen: Map<Module, number[]>;
   answers: Answer[];
-}
-
-interface Answer {
-  key: string;
-  question(modules: Modules): unknown;
-  answer: unknown;
 }
 
 /** One interpretation. It notes all that it looks at, so that its result can be kept through edits elsewhere. */
@@ -27,8 +32,8 @@ export class Session {
   fuel = 0;
   readonly databases = new Map<FunctionTerm, Database>();
   private readonly frames = new Map<Module, Frame>();
-  private readonly entered = new Map<Module, Set<FunctionTerm>>();
-  private readonly answers = new Map<string, Answer>();
+  private readonly entered = new Map<Module, number[]>();
+  private readonly answers = new Set<Answer>();
 
   constructor(modules: Modules) {
     this.modules = modules;
@@ -39,33 +44,29 @@ export class Session {
     const path = this.modules.layout.resolver.resolve(specifier, importer.facts.file.path);
     if (!path) return 'package';
     const module = this.modules.at(path);
-    return module ? this.frameOf(module).module : this.ask(`module ${path}`, (modules) => modules.at(path));
+    return module ? this.frameOf(module).module : this.ask(moduleAt, path);
   }
 
   /** False spares parsing a file: for a type, or for one of the hundreds that a barrel fans out to. */
   mayImport(name: string, specifier: string, importer: Module): boolean {
     const path = this.modules.layout.resolver.resolve(specifier, importer.facts.file.path);
-    return !path || name === 'default' || this.ask(`offers ${name} ${path}`, (modules) => modules.mayOffer(path, name));
+    return !path || name === 'default' || this.ask(mayOffer, path, name);
   }
 
-  hasExport(module: Module, name: string): boolean {
-    const { path } = module.facts.file;
-    return this.ask(`exports ${name} ${path}`, (modules) => {
-      return !!modules.at(path)?.facts.exports.get(name)?.definitions.length;
-    });
+  hasExport({ facts }: Module, name: string): boolean {
+    return this.ask(exportsValue, facts.file.path, name);
   }
 
   sharersOf(name: string, { facts }: Module): Module[] {
-    const { path } = facts.file;
-    return this.modulesAt(this.ask(`sharers ${name} ${path}`, (modules) => modules.sharersOf(path, name).join('\0')));
+    return this.modulesAt(this.ask(sharersOf, facts.file.path, name));
   }
 
   implementersOf(type: string): Module[] {
-    return this.modulesAt(this.ask(`implementers ${type}`, (modules) => modules.implementersOf(type).join('\0')));
+    return this.modulesAt(this.ask(implementersOf, '', type));
   }
 
   textOf(path: string): string | undefined {
-    return this.ask(`text ${path}`, (modules) => modules.textOf(path)?.text);
+    return this.ask(textAt, path);
   }
 
   /** Each call that is walked or described may evaluate so many functions, which bounds the work. */
@@ -74,31 +75,30 @@ export class Session {
   }
 
   frameOf(module: Module): Frame {
-    return cached(this.frames, module, () => topFrame(module, this));
+    return this.frames.get(module) ?? cached(this.frames, module, () => topFrame(module, this));
   }
 
   noteRun({ fn, module }: Frame): void {
-    cached(this.entered, module, () => new Set()).add(fn);
+    if (this.entered.get(module)?.at(-1) !== fn.start) append(this.entered, module, fn.start);
   }
 
   grounds(): Grounds {
-    const parts: Grounds['parts'] = new Map();
+    const seen: Grounds['seen'] = new Map();
     for (const [module, { values }] of this.frames) {
-      const seen = new Set<Part | undefined>();
-      for (const term of values.keys()) if ('start' in term) seen.add(pieceAt(module.facts, term.start)?.part);
-      for (const fn of this.entered.get(module) ?? []) seen.add(pieceAt(module.facts, fn.start)?.part);
-      parts.set(module, seen);
+      const offsets = this.entered.get(module) ?? [];
+      values.forEach((_, term) => 'start' in term && offsets.push(term.start));
+      seen.set(module, offsets);
     }
-    return { parts, answers: [...this.answers.values()] };
+    return { seen, answers: [...this.answers] };
   }
 
-  /** Answers are compared by identity, so several paths are kept as one text. */
   private modulesAt(paths: string): Module[] {
-    return paths ? paths.split('\0').map((path) => this.frameOf(this.modules.at(path)!).module) : [];
+    return paths ? paths.split(PATH_SEPARATOR).map((path) => this.frameOf(this.modules.at(path)!).module) : [];
   }
 
-  /** The question is put again after each edit, so it must hold on to nothing of the session. */
-  private ask<T>(key: string, question: (modules: Modules) => T): T {
-    return cached(this.answers, key, () => ({ key, question, answer: this.modules.answer(key, question) })).answer as T;
+  private ask<T>(question: Question<T>, path: string, name = ''): T {
+    const answer = this.modules.answer(question, path, name);
+    this.answers.add(answer);
+    return answer.value;
   }
 }

@@ -1,15 +1,16 @@
 import { factsOf } from '../../facts/file-facts';
 import { isModuleBody } from '../../facts/navigate';
-import { mayExport, mayShare, specifiersOf, starExportsOf } from '../../facts/skim';
+import { specifiersOf } from '../../facts/skim';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
 import type { Skipped } from '../../workspace/listing';
 import { append } from '../../workspace/lists';
-import { cached } from '../../workspace/memo';
+import { cached, mapIn } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import type { Workspace } from '../../workspace/workspace';
 import { callersFirst } from './callers-first';
 import { ImportGraph } from './import-graph';
+import type { Answer, Question } from './questions';
 import { findReach, NO_MARKS, type Reach } from './reach';
 import { reasonNotToLoad, triage } from './triage';
 
@@ -33,14 +34,14 @@ const NO_REACH: Reach = { writes: NO_MARKS, handles: NO_MARKS };
 /** The modules of one workspace layout, parsed on demand. */
 export class Modules {
   readonly layout: Layout;
+  readonly graph: ImportGraph;
   /** The modules that may lead to Firestore, sorted by path. */
   active: Module[] = [];
   private readonly workspace: Workspace;
-  private readonly graph: ImportGraph;
   private readonly modules = new Map<string, Module>();
   private reach = new Map<string, Reach>();
   private readonly current = new Map<string, Module | undefined>();
-  private readonly answers = new Map<string, unknown>();
+  private readonly answers = new Map<Question, Map<string, Map<string, Answer>>>();
   private readonly users = new Map<string, string[]>();
   private readonly only: string | undefined;
   private readonly reasons = new Map<string, string>();
@@ -103,33 +104,10 @@ export class Modules {
     return module;
   }
 
-  /** Whether a file, or one that it passes on with `export *`, may export a value of this name. It parses neither. */
-  mayOffer(path: string, name: string, seen = new Set<string>()): boolean {
-    const file = seen.has(path) ? undefined : this.textOf(path);
-    seen.add(path);
-    const offers = (specifier: string): boolean => {
-      const source = this.layout.resolver.resolve(specifier, path);
-      return !source || this.mayOffer(source, name, seen);
-    };
-    return !!file && (mayExport(file, name) || starExportsOf(file).some(offers));
-  }
-
-  /** The files that give a global of a script's pages a value, the script among them. */
-  sharersOf(path: string, name: string): string[] {
-    return [path, ...this.graph.pageMatesOf(path)].filter((mate) => {
-      const file = this.textOf(mate);
-      return file && (mate === path || mayShare(file, name)) && this.load(mate)?.shared.get(name)?.definitions.length;
-    });
-  }
-
-  /** The files with a class that implements a type of this name, and may lead to Firestore. */
-  implementersOf(type: string): string[] {
-    return this.answer('implementers', implementersByType).get(type) ?? [];
-  }
-
-  /** Asks once for as long as no file changes. The key names the question. */
-  answer<T>(key: string, question: (modules: Modules) => T): T {
-    return cached(this.answers, key, () => question(this)) as T;
+  /** Asks once for as long as no file changes. */
+  answer<T>(question: Question<T>, path: string, name: string): Answer<T> {
+    const byName = mapIn(mapIn(this.answers, question), path);
+    return cached(byName, name, () => ({ question, path, name, value: question(this, path, name) })) as Answer<T>;
   }
 
   textOf(path: string): TextFile | undefined {
@@ -201,14 +179,4 @@ function functionsAround(marked: Reach['writes']): Set<FunctionTerm> {
     }
   }
   return functions;
-}
-
-function implementersByType({ active }: Modules): Map<string, string[]> {
-  const paths = new Map<string, string[]>();
-  for (const { facts, reach } of active) {
-    for (const term of facts.classes)
-      if (reach.writes.has(term) || reach.handles.has(term))
-        for (const type of term.ports) append(paths, type, facts.file.path);
-  }
-  return paths;
 }

@@ -1,10 +1,10 @@
 import { isModuleBody } from '../../facts/navigate';
-import type { Part } from '../../facts/parts';
 import type { FileFacts, FunctionTerm } from '../../facts/terms';
 import { cached } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import type { Grounds } from '../interpret/session';
 import type { Module, Modules } from '../link/modules';
+import type { Answer } from '../link/questions';
 import type { Trace } from '../trace/traces';
 import { Counterparts, type Node } from './counterparts';
 import { unchangedParts, type Unchanged } from './revision';
@@ -21,10 +21,11 @@ const counterparts = new WeakMap<Unchanged, Counterparts>();
 
 /** Brings traces up to date with edits to code that they did not rest on. Undefined if they have to be made anew. */
 export function carriedOver<T extends Kept>(kept: T, modules: Modules): T | undefined {
-  if (!kept.grounds.answers.every(({ key, question, answer }) => modules.answer(key, question) === answer))
-    return undefined;
+  const holds = ({ question, path, name, value }: Answer): boolean =>
+    modules.answer(question, path, name).value === value;
+  if (!kept.grounds.answers.every(holds)) return undefined;
   let current: T | undefined = kept;
-  for (const before of kept.grounds.parts.keys()) {
+  for (const before of kept.grounds.seen.keys()) {
     const after = modules.at(before.facts.file.path);
     if (after !== before) current = current && after && acrossRevision(current, before, after);
   }
@@ -33,14 +34,14 @@ export function carriedOver<T extends Kept>(kept: T, modules: Modules): T | unde
 
 function acrossRevision<T extends Kept>(kept: T, before: Module, after: Module): T | undefined {
   const unchanged = unchangedParts(before, after);
-  const seen = [...kept.grounds.parts.get(before)!].map((part) => unchanged.get(part as Part));
-  if (seen.includes(undefined) || !unchanged.size) return undefined;
-
   const lookUp = cached(counterparts, unchanged, () => new Counterparts(before.facts, after.facts, unchanged));
+  const offsets = kept.grounds.seen.get(before)!.map((offset) => lookUp.offset(offset));
+  if (!unchanged.size || !offsets.every((offset) => offset !== undefined)) return undefined;
+
   const traces = before.facts === after.facts ? kept.traces : movedTraces(kept.traces, lookUp);
-  const parts = new Map(kept.grounds.parts).set(after, new Set(seen));
-  parts.delete(before);
-  return traces && { ...kept, traces, grounds: { ...kept.grounds, parts } };
+  const seen = new Map(kept.grounds.seen).set(after, offsets);
+  seen.delete(before);
+  return traces && { ...kept, traces, grounds: { ...kept.grounds, seen } };
 }
 
 function movedTraces(traces: Trace[], lookUp: Counterparts): Trace[] | undefined {

@@ -36,15 +36,16 @@ export class Counterparts {
     return span && this.after.file.place(span);
   }
 
-  private span({ start, end }: Span): Span | undefined {
-    const [first, last] = [this.shift(start), this.shift(Math.max(start, end - 1))];
-    return first === undefined || last === undefined ? undefined : { start: start + first, end: end + last };
+  offset(old: number): number | undefined {
+    const piece = pieceAt(this.before, old);
+    const moved = piece && this.unchanged.get(piece.part)?.spans[piece.part.spans.indexOf(piece)];
+    return moved && old + moved.start - piece.start;
   }
 
-  private shift(offset: number): number | undefined {
-    const piece = pieceAt(this.before, offset);
-    const moved = piece && this.unchanged.get(piece.part)?.spans[piece.part.spans.indexOf(piece)];
-    return moved && moved.start - piece.start;
+  private span(old: Span): Span | undefined {
+    const lastOffset = Math.max(old.start, old.end - 1);
+    const [start, last] = [this.offset(old.start), this.offset(lastOffset)];
+    return start === undefined || last === undefined ? undefined : { start, end: last + old.end - lastOffset };
   }
 }
 

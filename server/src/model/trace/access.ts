@@ -1,7 +1,8 @@
 // Who gets as far as a call, going by the checks on the way.
 import { enclosuresOf, someWithin, stepsWithin } from '../../facts/navigate';
 import type { Call, FunctionTerm, Step, Term } from '../../facts/terms';
-import { memoized } from '../../workspace/memo';
+import { cached, memoized } from '../../workspace/memo';
+import type { TextFile } from '../../workspace/text';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
 import { optionsOf, stringOf } from '../interpret/values';
@@ -47,18 +48,25 @@ export function accessOn(registration: Call | undefined, positions: Position[], 
   };
 }
 
-/** `if (id) { if (stored.ownerId !== uid) throw }`, before a call that is itself under `if (id)`. */
 function passersOfInnerChecks({ call, frame }: Position): Passers[] {
-  const { file } = frame.module.facts;
-  const conditionsOf = (term: Term): string[] =>
+  return innerChecksBefore(call, frame.module.facts.file).map((check) => passersOf(check, false, frame));
+}
+
+const conditions = new WeakMap<Term, string[]>();
+
+/** `if (id) { if (stored.ownerId !== uid) throw }`, before a call that is itself under `if (id)`. */
+function innerChecksBefore(call: Call, file: TextFile): Term[] {
+  const earlier = innerChecksIn(call.owner).filter((check) => check.end < call.start);
+  const around = earlier.length ? conditionsOf(call, file) : [];
+  return earlier.filter((check) => conditionsOf(check, file).every((one) => around.includes(one)));
+}
+
+function conditionsOf(term: Term, file: TextFile): string[] {
+  return cached(conditions, term, () =>
     enclosuresOf(term).flatMap((one) =>
       one.kind === 'branch' && one.decision.test ? `${one.arm} ${file.slice(one.decision.test)}` : [],
-    );
-  const isOnTheWay = (check: Term): boolean =>
-    check.end < call.start && conditionsOf(check).every((one) => conditionsOf(call).includes(one));
-  return innerChecksIn(call.owner)
-    .filter(isOnTheWay)
-    .map((check) => passersOf(check, false, frame));
+    ),
+  );
 }
 
 /** The comparisons with an ID, in a function's branches, on which it ends. */

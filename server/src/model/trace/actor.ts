@@ -36,6 +36,7 @@ function actorOf(value: Opaque): Actor | undefined {
   const key = origin.from === 'call' && name === 'getItem' ? stringOf(origin.args[0]?.()) : undefined;
   if (key) return names.ACTOR_NAME.test(key) ? { byName: key } : undefined;
 
+  if (!mayNameActor(name) && !mayNameActor(label)) return undefined;
   const chain = chainOf(value);
   const isFromAuth = chain.some(
     (link, index) =>
@@ -53,6 +54,10 @@ function actorOf(value: Opaque): Actor | undefined {
     : undefined;
 }
 
+function mayNameActor(name: string): boolean {
+  return names.USER_ID_FIELDS.has(name) || name === 'username' || names.ACTOR_NAME.test(name);
+}
+
 function arrivesFromOutside(chain: Opaque[]): boolean {
   return (
     !chain.some((link) => names.USER_LOOKUPS.has(link.name) && link.module) &&
@@ -68,8 +73,7 @@ function actorByName({ name, label = '', origin }: Opaque, holder: Opaque | unde
   const holderNames = [holder?.name ?? '', holder?.label ?? ''];
   if (holderNames.some((one) => names.OTHER_PERSON_NAME.test(one))) return undefined;
   const user = holderNames.find((one) => names.ACTOR_OBJECT_NAME.test(one) || names.ACTOR_NAME.test(one));
-  if (user && (names.USER_ID_FIELDS.has(name) || name === 'username' || names.ACTOR_NAME.test(name)))
-    return { byName: `${user}.${name}` };
+  if (user && mayNameActor(name)) return { byName: `${user}.${name}` };
   const isCarried =
     holder?.origin.from === 'call' ||
     holderNames.some((one) => one && names.CARRIER_NAME.test(one)) ||

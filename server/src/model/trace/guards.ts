@@ -35,13 +35,15 @@ interface Tested {
 const testedIn = memoized<Frame, Map<Term, Tested>>(() => new Map());
 
 export function testsOn(positions: Position[]): Test[] {
-  return positions.flatMap(({ call, frame }) =>
-    enclosuresOf(call).flatMap((one) => {
-      if (one.kind !== 'branch' || !one.decision.test) return [];
+  const tests: Test[] = [];
+  for (const { call, frame } of positions) {
+    for (const one of enclosuresOf(call)) {
+      if (one.kind !== 'branch' || !one.decision.test) continue;
       const outcome = one.decision.form === 'test' ? one.arm === 0 : undefined;
-      return [{ term: one.decision.test, frame, outcome, label: one.label }];
-    }),
-  );
+      tests.push({ term: one.decision.test, frame, outcome, label: one.label });
+    }
+  }
+  return tests;
 }
 
 /** `if (event.key === 'Enter')` */

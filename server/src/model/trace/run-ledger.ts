@@ -1,5 +1,5 @@
 import type { Call, FunctionTerm } from '../../facts/terms';
-import { cached } from '../../workspace/memo';
+import { cached, mapIn } from '../../workspace/memo';
 import type { Frame } from '../interpret/frame';
 import { fingerprintOf } from './fingerprint';
 import type { Visit } from './visits';
@@ -61,7 +61,7 @@ export class LikeRuns {
 
   walk(call: Call, visit: Visit, walk: () => Found): Found {
     const { frame } = visit;
-    const byArguments = cached(this.runs, call, () => new Map<string, Likes>());
+    const byArguments = mapIn(this.runs, call);
     const likes = cached(byArguments, `${frame.fn.start} ${fingerprintOf(frame)}`, () => ({
       count: 0,
       found: NOTHING,
