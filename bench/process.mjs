@@ -9,8 +9,7 @@ const PEER_RULES = [
   'prefer-batch-operations',
   'no-try-catch-already-exists-in-transaction',
 ];
-const REPORT_MEMORY = `data:text/javascript,import { writeSync } from 'node:fs';
-  process.on('exit', () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+const REPORT_MEMORY = resolve('bench/report-memory.cjs');
 const RUNS = 5;
 
 /** In turns with the peer, if there is one, so that a slow spell of the machine falls on both. */
@@ -43,7 +42,7 @@ function runPeer(folder, peer) {
 /** The whole process, from start to exit. */
 function run(args, cwd) {
   const start = performance.now();
-  const { output, status } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], {
+  const { output, status } = spawnSync(process.execPath, ['--require', REPORT_MEMORY, ...args], {
     cwd,
     encoding: 'utf8',
     maxBuffer: Infinity,
