@@ -1,5 +1,5 @@
 // Indexes over a model, for work that would otherwise go through every write once for each finding.
-import type { Call } from '../facts/terms';
+import type { Call, FileFacts } from '../facts/terms';
 import { indexedBy } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import type { Model } from './model';
@@ -11,6 +11,7 @@ export interface LookUp {
   /** The flows that may write a document of the path. */
   flowsTo(path: Path): Flow[];
   readsOf(path: Path): ReadTrace[];
+  readsIn(facts: FileFacts): ReadTrace[];
   flowsAt(call: Call): Flow[];
   /** Whether a call writes, itself or through others. */
   leadsToWrite(call: Call): boolean;
@@ -19,10 +20,12 @@ export interface LookUp {
 export const lookUpIn = memoized(({ writes, reads }: Model): LookUp => {
   const flows = writes.flatMap((write) => (write.isEcho ? [] : write.flows));
   const byCall = indexedBy(flows, (flow) => flow.linked.trace.site.call);
+  const readsByFile = indexedBy(reads, (read) => read.site.facts);
   const onRoutes = new Set(flows.flatMap((flow) => sitesFrom(flow.linked.trace, 0).map((site) => site.call)));
   return {
     flowsTo: byPath(flows, (flow) => flow.linked.trace.path),
     readsOf: byPath(reads, (read) => read.path),
+    readsIn: (facts) => readsByFile.get(facts) ?? [],
     flowsAt: (call) => byCall.get(call) ?? [],
     leadsToWrite: (call) => onRoutes.has(call),
   };

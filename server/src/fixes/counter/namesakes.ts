@@ -6,11 +6,12 @@ import { mentions } from '../../facts/skim';
 import type { FileFacts, Term } from '../../facts/terms';
 import { usesOf } from '../../model/document-uses';
 import { reasonNotToLoad } from '../../model/link/triage';
+import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
 import { sdkOfModule } from '../../model/sdk';
 import { collectionId } from '../../model/trace/paths';
 import type { ReadTrace } from '../../model/trace/traces';
-import { append, indexedBy } from '../../workspace/lists';
+import { append } from '../../workspace/lists';
 import { cached, memoized } from '../../workspace/memo';
 import { basename } from '../../workspace/paths';
 import { where } from '../places';
@@ -28,13 +29,12 @@ export interface Namesake {
 // Each is worked out once, since many counters of a workspace have one name.
 const namesakesIn = memoized<Model, Map<string, Namesake[]>>(() => new Map());
 const unfollowedIn = memoized<Model, Map<string, string | undefined>>(() => new Map());
-const readsByFile = memoized(({ reads }: Model) => indexedBy(reads, (read) => read.site.facts));
 
 export function namesakesOf({ field }: Counter, model: Model): Namesake[] {
   return cached(namesakesIn(model), field.join('.'), (path) =>
     filesWith(field.at(-1)!, model).flatMap((facts) => {
       const readsAt = new Map<Term, ReadTrace[]>();
-      for (const read of readsByFile(model).get(facts) ?? [])
+      for (const read of lookUpIn(model).readsIn(facts))
         for (const { steps } of usesOf(read)) for (const { term } of steps) append(readsAt, term, read);
       const byGet = facts.calls.filter((call) => call.name === 'get' && isLiteral(call.args[0], path));
       const byName = facts.members.get(field.at(-1)!)?.filter((term) => !moduleOf(term)) ?? [];

@@ -1,5 +1,6 @@
 import { contains, outerSpan, soleValue, stepsWithin } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
+import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
 import { DATABASE_MAKERS } from '../../model/sdk';
 import type { Trace, WriteTrace } from '../../model/trace/traces';
@@ -96,14 +97,13 @@ function closeBefore(all: Call, writer: string, editor: FileEditor): void {
   );
 }
 
-function databaseFor(trace: WriteTrace, place: Span, { reads }: Model, editor: FileEditor, dialect: Dialect): string {
-  const nearby = reads.filter(
-    ({ site, path, mode }) =>
-      mode === 'get' &&
-      site.facts === editor.facts &&
-      contains(site.call.owner, place) &&
-      path.database === trace.path.database,
-  );
+function databaseFor(trace: WriteTrace, place: Span, model: Model, editor: FileEditor, dialect: Dialect): string {
+  const nearby = lookUpIn(model)
+    .readsIn(editor.facts)
+    .filter(
+      ({ site, path, mode }) =>
+        mode === 'get' && contains(site.call.owner, place) && path.database === trace.path.database,
+    );
   const named = [trace, ...nearby]
     .map((one) => dialect.databaseOf(one, partsOfCall(one).reference, place))
     .find(Boolean);

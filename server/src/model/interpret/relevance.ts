@@ -74,14 +74,14 @@ function carriedBy(frame: Frame): Set<Term>[] {
 function findCarried(frame: Frame): Set<Term>[] {
   const sets: Set<Term>[] = (frame.carried = []);
   const { caller, args, fn } = frame;
-  const isFed = caller && [caller.call.callee, ...caller.call.args].some((term) => mayMatter(term, caller.frame));
-  if (!isFed || !args) return sets;
-
+  if (!caller || !args || !fn.parameters.length) return sets;
+  const matters = (term: Term): boolean => mayMatter(term, caller.frame);
+  if (!matters(caller.call.callee) && !caller.call.args.some(matters)) return sets;
   fn.parameters.forEach((parameter, index) => {
     const written = caller.call.args[index];
     // A direct call's arguments can be ruled out by their terms, without evaluating them.
     const isDirect = written && args.length === caller.call.args.length;
-    if (isDirect && !mayMatter(written, caller.frame)) return;
+    if (isDirect && !matters(written)) return;
     const given =
       parameter.value.kind === 'parameter' && parameter.value.isRest ? args.slice(index) : args.slice(index, index + 1);
     if (given.some((arg) => carriesFirestore(arg(), frame))) sets.push(dependentsOfParameter(parameter));

@@ -9,10 +9,11 @@ const SEED_NAMES = [...HANDLE_NAMES, ...HANDLE_TYPES.keys(), ...WRITE_NAMES.filt
 const SEED_TEXT = new RegExp(
   String.raw`(?<![\w/-])(?:${SEED_NAMES.join('|')})\b|[.'"]\s*(?:${WRITE_NAMES.filter(isCommonName).join('|')})\b|\b(?:where|orderBy)\s*\((?!\s*['"])`,
 );
+const COMMENT_LINE = /^[ \t]*(?:\/\/.*|\/?\*[^(/\r\n]*$)/gm;
 
 /** False for code that only speaks of Firestore, or only imports a clause or a type of data. */
 export function mayHoldSeed(code: string): boolean {
-  return SEED_TEXT.test(code);
+  return SEED_TEXT.test(code.replace(COMMENT_LINE, ''));
 }
 
 /** Marks what may make a reference, a batch or a snapshot, or is declared to be one. */

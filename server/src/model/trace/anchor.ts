@@ -1,10 +1,11 @@
-import { contains, isModuleBody, throughNames } from '../../facts/navigate';
-import type { FunctionTerm } from '../../facts/terms';
+import { contains, isModuleBody, sourcesOf, throughNames } from '../../facts/navigate';
+import type { Call, FunctionTerm, Term } from '../../facts/terms';
 import { cached } from '../../workspace/memo';
 import { interpretCall } from '../interpret/calls';
 import { openFrame } from '../interpret/classes';
 import type { Frame } from '../interpret/frame';
-import { partsOf, type Reference, type Value } from '../interpret/values';
+import type { WriteEffect } from '../interpret/outcome';
+import { partsOf, stringOf, type Reference, type Value } from '../interpret/values';
 import type { Site } from './traces';
 import { siteOf, type Position, type Visit } from './visits';
 
@@ -14,13 +15,28 @@ const MAX_WAYS = 16;
  * For a write in a generic wrapper, the call that settles its collection. It is made by the innermost function that
  * knows the collection by itself.
  */
-export function anchorOf(visits: Visit[], end: Position, target: Reference): Site | undefined {
-  const collections = collectionsOf(target);
+export function anchorOf(visits: Visit[], end: Position, effect: WriteEffect): Site | undefined {
+  if (!visits.some(callsByName) || spellsOutCollections(end.call, effect)) return undefined;
+  const collections = collectionsOf(effect.target);
   const knows = (_: Visit, index: number): boolean =>
     !index || targetsAlone(visits.slice(index), end).some((one) => collectionsOf(one) === collections);
-  const via =
-    collections && visits.some(callsByName) && visits.slice(visits.findLastIndex(knows) + 1).find(callsByName)?.via;
+  const via = collections && visits.slice(visits.findLastIndex(knows) + 1).find(callsByName)?.via;
   return via ? siteOf(via) : undefined;
+}
+
+/** Most writes do, which spares interpreting their functions a second time. */
+function spellsOutCollections({ callee, args }: Call, { target, terms }: WriteEffect): boolean {
+  const spelled = new Set<string | undefined>();
+  for (const term of sourcesOf([callee, ...args.filter((arg) => !terms.includes(arg))])) {
+    if (term.kind === 'literal' && isPathArgument(term))
+      for (const name of String(term.value).split('/')) spelled.add(name);
+  }
+  return target.segments.every((segment, index) => index % 2 === 1 || spelled.has(stringOf(segment)));
+}
+
+function isPathArgument({ parent }: Term): boolean {
+  if (parent?.kind === 'operation') return parent.operator === 'template' && isPathArgument(parent);
+  return parent?.kind === 'call' && (parent.name === 'collection' || parent.name === 'doc');
 }
 
 function callsByName({ frame: { fn, module }, how, via }: Visit): boolean {

@@ -26,25 +26,25 @@ export interface Pass {
 
 /** The loops between the entry point and a call, outermost first. */
 export function loopsOn(visits: Visit[], entryIndex: number, end: Position): Pass[] {
-  const stops: Partial<Visit>[] = [...visits.slice(entryIndex + 1), { via: end }];
-  return stops.flatMap(({ via, how }): Pass[] => {
-    if (!via) return [];
-    const { call, frame } = via;
-    const statements = enclosuresOf(call).flatMap((one): Pass[] =>
-      one.kind === 'loop' && (one.list || !pollingAround(via))
-        ? [{ ...passOf(one, frame), isLast: exitAfter(call, one) === 'return' }]
-        : [],
-    );
-    if (how?.kind === 'each')
-      return [
-        ...statements,
-        { list: how.list, count: lengthOf(how.list), isPaced: how.isPaced || awaitsLastPass(call), span: call, frame },
-      ];
+  const passes: Pass[] = [];
+  for (const { via, how } of visits.slice(entryIndex + 1)) if (via) passes.push(...passesAt(via, how));
+  return [...passes, ...passesAt(end)];
+}
+
+function passesAt(position: Position, how?: Visit['how']): Pass[] {
+  const { call, frame } = position;
+  const passes = enclosuresOf(call)
+    .filter((one) => one.kind === 'loop')
+    .filter((loop) => loop.list || !pollingAround(position))
+    .map((loop): Pass => ({ ...passOf(loop, frame), isLast: exitAfter(call, loop) === 'return' }));
+  if (how?.kind === 'each') {
+    const { list, isPaced } = how;
+    passes.push({ list, count: lengthOf(list), isPaced: isPaced || awaitsLastPass(call), span: call, frame });
+  } else if (how?.kind === 'callback' || how?.kind === 'delay' || followsLastPass(call)) {
     // A library that is handed a callback, as in `limit(() => write())`, may hold it back.
-    return how?.kind === 'callback' || how?.kind === 'delay' || followsLastPass(call)
-      ? statements.concat({ count: 1, isPaced: true, span: call, frame })
-      : statements;
-  });
+    passes.push({ count: 1, isPaced: true, span: call, frame });
+  }
+  return passes;
 }
 
 /** The loops that certainly write the same document in every pass. */

@@ -116,11 +116,13 @@ function fieldOf(path: string[], value: Value, source: Property['source'], rewri
       CONTRIBUTION_NAME.test(name),
     );
   const shown = path.map((part) => (part.includes('{') ? part.replace(/\{.*\}/, '{}') : part));
+  const rises = risingOf(value);
+  const traits = traitsOf(value, rises);
   return {
     path: shown,
     replaces: shown,
-    rises: risingOf(value),
-    traits: traitsOf(value),
+    rises,
+    traits,
     transform: transform?.name,
     isTally:
       transform?.name === 'increment' &&
@@ -130,7 +132,7 @@ function fieldOf(path: string[], value: Value, source: Property['source'], rewri
     isAlwaysTransform: options.every((option) => option.kind === 'transform' && option.name === transform?.name),
     source: source && { facts: source.frame.module.facts, entry: source.entry },
     isConstant: value.kind === 'constant',
-    carriesActor: !!actorIn(value) || elements.some(hasActor),
+    carriesActor: traits.spread.kind === 'actor' || elements.some(hasActor),
     carriesContent: elements.some(isContent),
     openKey: undefined,
     rewrites,

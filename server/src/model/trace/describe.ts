@@ -74,7 +74,7 @@ export function describe({ effect, at, visit }: Reached): Trace {
         hasPrecondition: hasPrecondition(effect, at),
         isInLoop: passes.some((pass) => pass.count !== 1),
         fanOut: writer ? undefined : fanOutOf(passes),
-        anchor: anchorOf(visits, at, effect.target),
+        anchor: anchorOf(visits, at, effect),
         ...base,
       };
     }

@@ -29,18 +29,23 @@ const TESTS = new Set(['!', '==', '===', '!=', '!==', '<', '<=', '>', '>=']);
 /** A larger random number is an ID. */
 const MAX_SHARDS = 10_000;
 
-export function traitsOf(value: Value): FieldTraits {
+const OF_CONSTANT: FieldTraits = {
+  rises: undefined,
+  spread: { kind: 'few' },
+  isAlwaysNew: false,
+  shape: 'scalar',
+  isOpenEnded: false,
+};
+
+export function traitsOf(value: Value, rises: Rising | undefined): FieldTraits {
+  if (value.kind === 'constant') return OF_CONSTANT;
   const options = optionsOf(value);
   const isKeyedByData = options.some(isMapOfItems);
   const spread = spreadOf(value);
   return {
-    rises: risesAcrossDocuments(value),
+    rises: rises !== 'counter' || countsAcrossDocuments(value) ? rises : undefined,
     spread,
-    isAlwaysNew:
-      spread.kind === 'unique' ||
-      appendedBy(value)
-        .flatMap((one) => [one, ...inputsOf(one)])
-        .some((one) => risingOf(one) === 'clock'),
+    isAlwaysNew: spread.kind === 'unique' || appendedBy(value).some(holdsTime),
     shape: isKeyedByData ? 'map' : options.some(isArray) ? 'array' : 'scalar',
     isOpenEnded: isKeyedByData || options.some((one) => appendsRecord(one) || holdsWholeQuery(one)),
   };
@@ -73,11 +78,9 @@ function isId(part: Opaque): boolean {
 }
 
 /** A running total of one call, or a count kept for each document, rises only on its own. */
-function risesAcrossDocuments(value: Value): Rising | undefined {
-  const rises = risingOf(value);
-  if (rises !== 'counter') return rises;
+function countsAcrossDocuments(value: Value): boolean {
   const source = findInput(value, (one) => one.kind === 'opaque' && /^(counter|stored)$/.test(one.origin.from));
-  return source?.kind === 'opaque' && isOneSequence(source) ? rises : undefined;
+  return source?.kind === 'opaque' && isOneSequence(source);
 }
 
 function isOneSequence({ origin }: Opaque): boolean {
@@ -123,6 +126,10 @@ function isArray(value: Value): boolean {
 /** IDs and tags repeat, and are what `array-contains` is for. Records and times only pile up. */
 function appendsRecord(value: Value): boolean {
   return appendedBy(value).some((one) => one.kind === 'object' || risingOf(one) === 'clock');
+}
+
+function holdsTime(value: Value): boolean {
+  return [value, ...inputsOf(value)].some((one) => risingOf(one) === 'clock');
 }
 
 function appendedBy(value: Value): Value[] {
