@@ -6,8 +6,9 @@ import type {
   InlayHintParams,
   TextDocumentPositionParams,
 } from 'vscode-languageserver';
-import type { Analysis } from '../engine';
+import type { Analysis, Finding } from '../engine';
 import { lensesIn, type Lens } from '../report/lens';
+import { comparePlaces } from '../workspace/text';
 import { applyFixCommand, fixesOnLines } from './fix-choice';
 import type { OpenDocument } from './documents';
 import { inertText } from './escape';
@@ -144,16 +145,23 @@ export class Rates {
   private lenses(document: OpenDocument, analysis: Analysis): CodeLens[] {
     return this.shown(document, analysis).flatMap((shown) => {
       const range = this.session.documents.range(shown.place);
-      const commands = [explainCommand(document, shown), ...this.shardCommands(document, shown)];
+      const commands = [explainCommand(document, shown), ...this.shardCommands(document, shown, analysis)];
       return commands.map((command) => ({ range, command }));
     });
   }
 
-  private shardCommands(document: OpenDocument, { lens, place }: ShownLens): Command[] {
-    if (!lens.hot || !this.session.support.applyEdit) return [];
+  private shardCommands(
+    document: OpenDocument,
+    { lens, place }: ShownLens,
+    { findings, accepted }: Analysis,
+  ): Command[] {
+    const isHotHere = (finding: Finding): boolean =>
+      finding.rule === 'hot-document' && !comparePlaces(finding.place, place);
+    if (!lens.hot || !this.session.support.applyEdit || !(findings.some(isHotHere) || accepted.some(isHotHere)))
+      return [];
     return fixesOnLines(this.session, document, place.start.line, place.start.line)
       .filter(({ fix }) => fix.id === 'shard-counter' && fix.kind === 'offered' && !fix.variant)
-      .filter(({ finding }) => finding?.place.start.column === place.start.column)
+      .filter(({ finding }) => finding && isHotHere(finding))
       .map(applyFixCommand);
   }
 

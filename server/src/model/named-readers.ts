@@ -13,6 +13,7 @@ const CALLER = String.raw`request\.auth\.(uid|token\.email)`;
 const IS_CALLER = new RegExp(String.raw`^${CALLER} ?== ?(?!null)\w|^(?!null)\w[^=]*== ?${CALLER}$`);
 
 const passersIn = memoized<SecurityRules, Map<string, number>>(() => new Map());
+const readersIn = memoized<SecurityRules, WeakMap<Path, number[]>>(() => new WeakMap());
 
 /**
  * Whether the security rules show a document only to people whose IDs it holds, and to the staff. A list of members
@@ -20,11 +21,15 @@ const passersIn = memoized<SecurityRules, Map<string, number>>(() => new Map());
  */
 export function isOnlyForNamedPeople(layout: Layout, path: Path): boolean {
   const passers = rulesFor(layout, path).flatMap((rules) =>
-    allowsOn(rules, path, 'get').map(({ condition }) =>
-      rules.isWhole ? cached(passersIn(rules), condition, () => passersOf(condition, rules.functions)) : ANYONE,
-    ),
+    cached(readersIn(rules), path, () => readersOf(rules, path)),
   );
   return passers.includes(NAMED) && !passers.includes(ANYONE);
+}
+
+function readersOf(rules: SecurityRules, path: Path): number[] {
+  return allowsOn(rules, path, 'get').map(({ condition }) =>
+    rules.isWhole ? cached(passersIn(rules), condition, () => passersOf(condition, rules.functions)) : ANYONE,
+  );
 }
 
 function passersOf(whole: string, functions: RuleFunction[]): number {

@@ -1,10 +1,11 @@
 import type { Call } from '../facts/terms';
+import { lookUpIn } from '../model/look-up';
 import type { Model } from '../model/model';
 import { isEditedInPlace } from '../model/rates/signs';
 import { mayOverlapAnother } from '../model/second-writer';
-import { documentText, pathKey } from '../model/trace/paths';
+import { documentText } from '../model/trace/paths';
 import type { Field, Payload, WriteTrace } from '../model/trace/traces';
-import { append, indexedBy } from '../workspace/lists';
+import { append } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';
 
@@ -14,11 +15,11 @@ const REMEDIES = {
   map: 'Write only the fields that change, by their paths',
 };
 
-export function lostUpdate({ writeTraces, reads, audienceOf }: Model): RuleFinding[] {
+export function lostUpdate(model: Model): RuleFinding[] {
+  const { writeTraces, reads, audienceOf } = model;
   // A read that bypasses the transaction around it is that rule's to report.
   const escaped = new Map<Call, Call[]>();
   for (const { transaction, site } of reads) if (transaction) append(escaped, site.call, transaction.call);
-  const byPath = indexedBy(writeTraces, (trace) => pathKey(trace.path));
 
   const staleField = (trace: WriteTrace): Field | undefined => {
     const { payload, transaction, route } = trace;
@@ -28,7 +29,7 @@ export function lostUpdate({ writeTraces, reads, audienceOf }: Model): RuleFindi
     const stale = rewritten(payload).filter((field) => {
       const { rewrites } = field;
       if (!rewrites?.read || (rewrites.isTransactional && (transaction ?? trace.through))) return false;
-      const others = byPath.get(pathKey(trace.path))!;
+      const others = lookUpIn(model).writesTo(trace.path);
       if (isScript && !rewrites.isSum) return false;
       if (!mayOverlapAnother(field, trace, others, audienceOf(trace.path))) return false;
       return !transaction || !escaped.get(rewrites.read.call)?.includes(transaction.call);

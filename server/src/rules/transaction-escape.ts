@@ -1,3 +1,4 @@
+import { lookUpIn } from '../model/look-up';
 import type { Model } from '../model/model';
 import { collectionText, documentText } from '../model/trace/paths';
 import type { Trace } from '../model/trace/traces';
@@ -11,7 +12,7 @@ export function transactionEscape(model: Model): RuleFinding[] {
     (own) => {
       const [first] = own;
       const isInHelper = first.site.call !== first.transaction!.leftAt.call;
-      const writes = own.flatMap((trace) => writesAfterEscape(trace, model.writeTraces));
+      const writes = own.flatMap((trace) => writesAfterEscape(trace, lookUpIn(model)));
       return {
         severity: 'warning',
         message: `${whatHappens(first)} ${whatToDo(first, isInHelper)}`,

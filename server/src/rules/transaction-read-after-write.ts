@@ -2,22 +2,23 @@ import { haveOppositeTests } from '../facts/conditions';
 import { areExclusive, contains, enclosuresOf, exitAfter, methodCallOn } from '../facts/navigate';
 import type { Call, Loop } from '../facts/terms';
 import type { Model } from '../model/model';
-import type { ReadTrace, Site, WriteTrace } from '../model/trace/traces';
-import { mapIn } from '../workspace/memo';
+import type { InTransaction, ReadTrace, Site, WriteTrace } from '../model/trace/traces';
+import { cached, mapIn, memoized } from '../workspace/memo';
 import { enclosingTransactions, findingsAt, relatedAt, type RuleFinding } from './finding';
 
 export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFinding[] {
   // Routes from different entry points are one and the same from the callback down.
   const writesIn = new Map<Call, Map<string, WriteTrace>>();
-  for (const write of writeTraces) {
-    const { transaction, through } = write;
-    if (!transaction || through !== 'transaction') continue;
-    mapIn(writesIn, transaction.call).set(transaction.calls.map(({ call }) => call.end).join(), write);
-  }
+  for (const write of writeTraces)
+    if (write.transaction && write.through === 'transaction')
+      mapIn(writesIn, write.transaction.call).set(wayOf(write.transaction), write);
+  const found = new Map<Call, Map<string, WriteTrace | undefined>>();
   const writeBefore = ({ transaction }: ReadTrace): WriteTrace | undefined =>
     transaction &&
-    [...(writesIn.get(transaction.call)?.values() ?? [])].find((write) =>
-      precedes(write.transaction!.calls, transaction.calls),
+    cached(mapIn(found, transaction.call), wayOf(transaction), () =>
+      [...mapIn(writesIn, transaction.call).values()].find((write) =>
+        precedes(write.transaction!.calls, transaction.calls),
+      ),
     );
 
   const late = reads.filter((read) => read.through === 'transaction' && writeBefore(read));
@@ -31,6 +32,8 @@ export function transactionReadAfterWrite({ reads, writeTraces }: Model): RuleFi
     };
   });
 }
+
+const wayOf = memoized(({ calls }: InTransaction) => calls.map(({ call }) => call.end).join());
 
 /** In `if (a) write; if (b) read`, the two may never run together. */
 function dependsOnAnotherCondition(write: Site[], read: Site[]): boolean {

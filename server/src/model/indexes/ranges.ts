@@ -1,5 +1,5 @@
 import type { Composite, Override, Scope } from '../../facts/index-facts';
-import { groupedBy } from '../../workspace/lists';
+import { groupedBy, haveSameItems } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { breakEvenOf, loadOf, type Load } from '../documents';
 import { isOver, product, weakest } from '../rates/factors';
@@ -37,7 +37,37 @@ interface Hit extends Pick<Range, 'field' | 'entry' | 'scope'> {
   ahead: Divider[];
 }
 
+/** By the first flow of a collection. An edit leaves the flows of most collections as they are. */
+const kept = new WeakMap<Flow, { inputs: unknown[]; ranges: Range[] }>();
+
 export function rangesOf(collection: Collection, isBulk: (trace: WriteTrace) => boolean): Range[] {
+  const { writers, composites, overrides, isEnterprise } = collection;
+  const flows = writers.map(({ flow }) => flow);
+  if (!flows[0]) return [];
+  const inputs = [
+    isEnterprise,
+    ...composites,
+    ...overrides,
+    ...flows,
+    ...flows.map(({ linked }) => isBulk(linked.trace)),
+  ];
+  const known = kept.get(flows[0]);
+  const ranges =
+    known && haveSameItems(known.inputs, inputs) ? movedTo(collection, known.ranges) : findRanges(collection, isBulk);
+  kept.set(flows[0], { inputs, ranges });
+  return ranges;
+}
+
+function movedTo(collection: Collection, ranges: Range[]): Range[] {
+  const writes = new Map(ranges.length ? collection.writers.map(({ flow, write }) => [flow, write]) : []);
+  return ranges.map((range) => ({
+    ...range,
+    collection,
+    inflows: range.inflows.map((inflow) => ({ ...inflow, write: writes.get(inflow.flow)! })),
+  }));
+}
+
+function findRanges(collection: Collection, isBulk: (trace: WriteTrace) => boolean): Range[] {
   const rising = collection.writers.filter(({ flow }) => risingFields(flow.linked.trace).size);
   const hits = rising.flatMap((writer) => hitsOf(collection, writer));
   const keyOf = ({ field, entry, scope, writer }: Hit): string => {

@@ -39,6 +39,8 @@ export class Modules {
   active: Module[] = [];
   private readonly workspace: Workspace;
   private readonly modules = new Map<string, Module>();
+  /** Stands for the state of the files since the last refresh. */
+  private round = Symbol();
   private reach = new Map<string, Reach>();
   private readonly current = new Map<string, Module | undefined>();
   private readonly answers = new Map<Question, Map<string, Map<string, Answer>>>();
@@ -56,6 +58,7 @@ export class Modules {
 
   /** Catches up with the text of the files. */
   *refresh(): Generator<Progress> {
+    this.round = Symbol();
     this.reasons.clear();
     this.current.clear();
     this.answers.clear();
@@ -107,7 +110,20 @@ export class Modules {
   /** Asks once for as long as no file changes. */
   answer<T>(question: Question<T>, path: string, name: string): Answer<T> {
     const byName = mapIn(mapIn(this.answers, question), path);
-    return cached(byName, name, () => ({ question, path, name, value: question(this, path, name) })) as Answer<T>;
+    return cached(byName, name, () => ({
+      question,
+      path,
+      name,
+      value: question(this, path, name),
+      heldIn: this.round,
+    })) as Answer<T>;
+  }
+
+  /** Whether an answer from before the last change is still right. */
+  confirms(answer: Answer): boolean {
+    if (answer.heldIn !== this.round && answer.question(this, answer.path, answer.name) !== answer.value) return false;
+    answer.heldIn = this.round;
+    return true;
   }
 
   textOf(path: string): TextFile | undefined {

@@ -12,6 +12,8 @@ export interface Answer<T = unknown> {
   path: string;
   name: string;
   value: T;
+  /** Many jobs share an answer, and it is checked once for them all. */
+  heldIn: symbol;
 }
 
 export const PATH_SEPARATOR = '\0';

@@ -63,18 +63,18 @@ export function flowsOf(
   configFor: (path: string) => Config,
 ): Flow[] {
   const sourcesOf = sourcesAmong(writes);
-  const parentsOfNew = new Map<string, string[]>();
+  const parentsOfNew = new Map<string, Path[]>();
   for (const { origin, trace } of writes) {
     const { path } = trace;
     if (path.segments.at(-1)?.kind === 'new' && !HISTORY_COLLECTION.test(collectionId(path) ?? ''))
-      append(parentsOfNew, origin, parentKey(path) + idsOf(path.segments.slice(0, -2)));
+      append(parentsOfNew, origin, path);
   }
   const inflows = new Map<Linked[], Inflow[]>();
 
   function flowsFor(linked: Linked<WriteTrace>): Flow[] {
     const { trace, origin } = linked;
     const config = configFor(trace.site.facts.file.path);
-    const addsChild = !!parentsOfNew.get(origin)?.includes(pathKey(trace.path) + idsOf(trace.path.segments));
+    const addsChild = !!parentsOfNew.get(origin)?.some((child) => isChildOf(child, trace.path));
     const audience = audienceOf(trace.path);
     const starters = inflowsFor(linked);
     const inputs = [config, addsChild, audience, ...starters];
@@ -95,6 +95,10 @@ export function flowsOf(
   }
 
   return writes.flatMap(flowsFor);
+}
+
+function isChildOf(child: Path, parent: Path): boolean {
+  return parentKey(child) === pathKey(parent) && idsOf(child.segments.slice(0, -2)) === idsOf(parent.segments);
 }
 
 function inheritedRuns(trace: WriteTrace, { source, factor, largestShare }: Inflow): Runs {

@@ -151,12 +151,12 @@ export function isOccasional(trace: WriteTrace): boolean {
   return pathKey(trace.path) === pathKey(watches) || settlesItsGuard(trace);
 }
 
-function watchKey({ trace, directive }: Write): string | undefined {
+const watchKey = memoized(({ trace, directive }: Write): string | undefined => {
   const { watches, pace } = trace.route.entry;
   return watches && 'on' in pace && !directive && !isOccasional(trace)
     ? `${pace.on.join()} ${documentText(watches)} ${watches.database}`
     : undefined;
-}
+});
 
 function isForStaff({ runs, linked }: Flow): boolean {
   return linked.trace.route.entry.access.isForStaff || !!runs.inheritance?.isForStaff;

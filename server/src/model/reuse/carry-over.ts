@@ -4,7 +4,6 @@ import { cached } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import type { Grounds } from '../interpret/session';
 import type { Module, Modules } from '../link/modules';
-import type { Answer } from '../link/questions';
 import type { Trace } from '../trace/traces';
 import { Counterparts, type Node } from './counterparts';
 import { unchangedParts, type Unchanged } from './revision';
@@ -21,9 +20,7 @@ const counterparts = new WeakMap<Unchanged, Counterparts>();
 
 /** Brings traces up to date with edits to code that they did not rest on. Undefined if they have to be made anew. */
 export function carriedOver<T extends Kept>(kept: T, modules: Modules): T | undefined {
-  const holds = ({ question, path, name, value }: Answer): boolean =>
-    modules.answer(question, path, name).value === value;
-  if (!kept.grounds.answers.every(holds)) return undefined;
+  if (!kept.grounds.answers.every((answer) => modules.confirms(answer))) return undefined;
   let current: T | undefined = kept;
   for (const before of kept.grounds.seen.keys()) {
     const after = modules.at(before.facts.file.path);

@@ -4,16 +4,10 @@ import { append } from '../../workspace/lists';
 import { memoized } from '../../workspace/memo';
 import { usesOf } from '../document-uses';
 import { LOGGING_CALLS } from '../known-names';
+import { lookUpIn, type LookUp } from '../look-up';
 import type { Model } from '../model';
-import { hasKnownCollections, isSamePath, mayOverlap, pathKey } from '../trace/paths';
-import {
-  addsToNumber,
-  type Field,
-  type InTransaction,
-  type ReadTrace,
-  type Trace,
-  type WriteTrace,
-} from '../trace/traces';
+import { hasKnownCollections, isSamePath, mayOverlap } from '../trace/paths';
+import { addsToNumber, siteKey, type Field, type ReadTrace, type Trace, type WriteTrace } from '../trace/traces';
 
 /** A call in a transaction's callback that does something without the transaction. */
 interface Departure {
@@ -29,49 +23,42 @@ export function departingTraces(model: Model, kind: Departure['kind']): Trace[] 
   return departuresOf(model).flatMap((departure) => (departure.kind === kind ? departure.traces : []));
 }
 
-function findDepartures({ writeTraces, reads, commits, outsideCalls, transactions }: Model): Departure[] {
+function findDepartures(model: Model): Departure[] {
+  const { writeTraces, reads, commits, outsideCalls, transactions } = model;
   const direct = [...writeTraces, ...reads].filter((trace) => !trace.through);
   const nested = transactions.flatMap((transaction) => transaction.traces);
   const byCall = new Map<Call, Trace[]>();
   for (const trace of [...outsideCalls, ...direct, ...commits, ...nested]) {
     if (trace.transaction) append(byCall, trace.transaction.leftAt.call, trace);
   }
-  const departures = [...byCall].flatMap(([call, traces]) => classify(call, traces, writeTraces, reads));
+  const departures = [...byCall].flatMap(([call, traces]) => classify(call, traces, lookUpIn(model)));
   // A helper with a side effect that the callback calls again and again is one fault.
-  const isRepeat = ({ kind, traces: [first] }: Departure, index: number): boolean =>
-    kind === 'side-effect' &&
-    departures
-      .slice(0, index)
-      .some(
-        ({ traces: [other] }) =>
-          other!.transaction!.call === first!.transaction!.call &&
-          other!.site.call === first!.site.call &&
-          other!.transaction!.leftAt.call.name === first!.transaction!.leftAt.call.name,
-      );
-  return departures.filter((departure, index) => !isRepeat(departure, index));
+  const reported = new Set<string>();
+  return departures.filter(({ kind, traces: [first] }) => {
+    const { site, transaction } = first!;
+    const key = `${siteKey(transaction!)} ${siteKey(site)} ${transaction!.leftAt.call.name}`;
+    const isRepeat = kind === 'side-effect' && reported.has(key);
+    reported.add(key);
+    return !isRepeat;
+  });
 }
 
 /** The writes that a transaction makes to a document which it reads without the transaction. */
-export function writesAfterEscape(read: Trace, writeTraces: WriteTrace[]): WriteTrace[] {
-  return read.kind !== 'read'
-    ? []
-    : writeTraces.filter(
-        (write) =>
-          write.transaction?.call === read.transaction?.call &&
-          write.through !== 'batch' &&
-          hasKnownCollections(write.path) &&
-          hasKnownCollections(read.path) &&
-          mayOverlap(write.path, read.path),
-      );
+export function writesAfterEscape(read: Trace, lookUp: LookUp): WriteTrace[] {
+  if (read.kind !== 'read' || !hasKnownCollections(read.path)) return [];
+  const { writes } = lookUp.besideInTransaction(read);
+  return writes.filter(
+    ({ through, path }) => through !== 'batch' && hasKnownCollections(path) && mayOverlap(path, read.path),
+  );
 }
 
-function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[], reads: ReadTrace[]): Departure[] {
+function classify(call: Call, traces: Trace[], lookUp: LookUp): Departure[] {
   if (LOGGING_CALLS.has(call.name ?? '') && traces.every((trace) => trace.kind === 'outside')) return [];
   const isInHelper = traces.every((trace) => trace.site.call !== call);
   // A helper that makes new documents, such as notifications, makes them again on every retry.
   const repeats = (trace: Trace): boolean =>
     trace.kind === 'outside' || (isInHelper && trace.kind === 'write' && trace.path.segments.at(-1)?.kind === 'new');
-  if (traces.some(repeats) && isOnPathWithoutWrites(traces[0]!, writeTraces)) return [];
+  if (traces.some(repeats) && isOnPathWithoutWrites(traces[0]!, lookUp)) return [];
   if (traces.some(repeats))
     return [
       { kind: 'side-effect', traces: traces.filter(repeats).sort((a, b) => Number(isWait(a)) - Number(isWait(b))) },
@@ -82,14 +69,15 @@ function classify(call: Call, traces: Trace[], writeTraces: WriteTrace[], reads:
     if (trace.mode === 'listen' || trace.mode === 'trigger') return false;
     // A client's transaction cannot run a query, so one that only finds the documents to read or delete is as it must be.
     if (trace.query && (trace.sdk?.side === 'client' || trace.mode === 'aggregate'))
-      return writesAfterEscape(trace, writeTraces).some(({ op }) => op !== 'delete') && !isReadAgain(trace, reads);
+      return writesAfterEscape(trace, lookUp).some(({ op }) => op !== 'delete') && !isReadAgain(trace, lookUp);
     // No transaction can list references.
-    if (trace.site.call.name === 'listDocuments' || isAlsoReadThrough(trace, reads)) return false;
-    if (writesAfterEscape(trace, writeTraces).length) return true;
-    const writes = writeTraces.filter(({ path }) => pathKey(path) === pathKey(trace.path));
+    if (trace.site.call.name === 'listDocuments' || isAlsoReadThrough(trace, lookUp)) return false;
+    if (writesAfterEscape(trace, lookUp).length) return true;
+    const writes = lookUp.writesTo(trace.path);
     return !(isInHelper ? isLookUp(trace, writes) : isOfSettings(trace, writes));
   };
-  return traces.some(matters) ? [{ kind: 'escape', traces: traces.filter(matters) }] : [];
+  const escaping = traces.filter(matters);
+  return escaping.length ? [{ kind: 'escape', traces: escaping }] : [];
 }
 
 /** Helpers mostly fetch context, such as a role or a profile. A count or a running total is another matter. */
@@ -121,10 +109,10 @@ function isOfSettings(read: ReadTrace, writes: WriteTrace[]): boolean {
 }
 
 /** A server does not retry a transaction that gives up before any write, and has no commit left to fail. */
-function isOnPathWithoutWrites({ transaction }: Trace, writeTraces: WriteTrace[]): boolean {
-  const { call } = transaction!.leftAt;
+function isOnPathWithoutWrites(trace: Trace, lookUp: LookUp): boolean {
+  const { call } = trace.transaction!.leftAt;
   if (!enclosuresOf(call).some((one) => one.kind === 'branch' && one.exit)) return false;
-  const writes = writeTraces.filter((write) => write.transaction?.call === transaction!.call);
+  const { writes } = lookUp.besideInTransaction(trace);
   const isElsewhere = (write: WriteTrace): boolean =>
     write.sdk?.side === 'server' &&
     write.transaction!.calls.some((site) => site.call.owner === call.owner && areExclusive(site.call, call));
@@ -132,22 +120,15 @@ function isOnPathWithoutWrites({ transaction }: Trace, writeTraces: WriteTrace[]
 }
 
 /** The transaction has read the same document by then, so it is protected after all. */
-function isAlsoReadThrough({ transaction, path, query }: ReadTrace, reads: ReadTrace[]): boolean {
-  const isEarlier = (other: InTransaction): boolean =>
-    other.call === transaction!.call && other.calls[0]!.call.start < transaction!.calls[0]!.call.start;
-  return (
-    !query &&
-    !path.unknown &&
-    reads.some(
-      (other) => other.through && other.transaction && isEarlier(other.transaction) && isSamePath(other.path, path),
-    )
-  );
+function isAlsoReadThrough(read: ReadTrace, lookUp: LookUp): boolean {
+  const startOf = ({ transaction }: ReadTrace): number => transaction!.calls[0]!.call.start;
+  const protects = (other: ReadTrace): boolean =>
+    !!other.through && startOf(other) < startOf(read) && isSamePath(other.path, read.path);
+  return !read.query && !read.path.unknown && lookUp.besideInTransaction(read).reads.some(protects);
 }
 
-function isReadAgain({ transaction, path }: ReadTrace, reads: ReadTrace[]): boolean {
-  return reads.some(
-    (other) => other.through && other.transaction?.call === transaction!.call && mayOverlap(other.path, path),
-  );
+function isReadAgain(read: ReadTrace, lookUp: LookUp): boolean {
+  return lookUp.besideInTransaction(read).reads.some((other) => other.through && mayOverlap(other.path, read.path));
 }
 
 function isWait(trace: Trace): boolean {
