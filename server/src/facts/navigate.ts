@@ -20,6 +20,11 @@ export function enclosuresOf(term: Term): Enclosure[] {
   return enclosures.reverse();
 }
 
+/** Outermost first. */
+export function loopsAround(term: Term): Loop[] {
+  return enclosuresOf(term).filter((enclosure) => enclosure.kind === 'loop');
+}
+
 /** Whether two terms of one function lie in different arms of one decision. */
 export function areExclusive(a: Term, b: Term): boolean {
   const armsOfA = enclosuresOf(a).filter((enclosure) => enclosure.kind === 'branch');
@@ -29,7 +34,7 @@ export function areExclusive(a: Term, b: Term): boolean {
 }
 
 export function mayPrecede(first: Term, second: Term): boolean {
-  const sharesLoop = enclosuresOf(first).some((one) => one.kind === 'loop' && enclosuresOf(second).includes(one));
+  const sharesLoop = loopsAround(first).some((loop) => loopsAround(second).includes(loop));
   return sharesLoop || (first.end <= second.end && !areExclusive(first, second));
 }
 

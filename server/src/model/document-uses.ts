@@ -1,7 +1,8 @@
-import { isModuleBody, isSeenOutside, methodCallOn } from '../facts/navigate';
+import { isSeenOutside, methodCallOn } from '../facts/navigate';
 import type { Call, Definition, FileFacts, Member, Operation, Term } from '../facts/terms';
 import type { Shape } from './interpret/outcome';
 import { EACH_METHODS, ONE_ITEM_METHODS, SAME_ITEMS_METHODS } from './known-names';
+import { isEmptinessCheck, lengthsOfCopy } from './result-counts';
 import type { Hop, ReadTrace } from './trace/traces';
 
 /** One thing that code does with what it read. */
@@ -191,41 +192,4 @@ function usesFrom(facts: FileFacts, start: Term, startHeld: Held, callers: Hop[]
 
   follow(start, startHeld);
   return uses;
-}
-
-/** Where a call copies each result into a list, and nothing but its length is ever taken: those lengths. */
-function lengthsOfCopy(call: Call): Term[] {
-  const [callback] = call.args;
-  const calls =
-    callback?.kind === 'function' && callback.steps.length === 1 && !callback.steps[0]!.body.length
-      ? callback.calls
-      : undefined;
-  const others = calls?.filter(({ name }) => name !== 'data') ?? [];
-  const push = call.name === 'forEach' && others.length === 1 && others[0]!.name === 'push' ? others[0] : undefined;
-  if (!push && (call.name !== 'map' || !calls || others.length)) return [];
-  const list =
-    push?.mutates ?? (call.parent?.kind === 'definition' && !call.parent.target ? call.parent.variable : undefined);
-  if (list && (list.isMember || isSeenOutside(list) || isModuleBody(list.owner))) return [];
-  const users = (list?.references ?? [call]).map(({ parent }) => parent).filter((user) => user !== push?.callee);
-  return users.every((user): user is Member => user?.kind === 'member' && user.name === 'length') ? users : [];
-}
-
-function isEmptinessCheck(size: Term): boolean {
-  const { parent } = size;
-  if (parent?.kind === 'step') return parent.form === 'if';
-  if (parent?.kind === 'definition') {
-    const { variable } = parent;
-    return (
-      variable?.definitions.length === 1 &&
-      variable.references.every((use) => use.start > size.start && isEmptinessCheck(use))
-    );
-  }
-  if (parent?.kind !== 'operation') return false;
-  if (['||', '&&', '+'].includes(parent.operator) && isEmptinessCheck(parent)) return true;
-  const isTest = parent.operator === '!' || (['?:', '&&'].includes(parent.operator) && parent.operands[0] === size);
-  return (
-    isTest ||
-    (/^[<>=!]/.test(parent.operator) &&
-      parent.operands.some((operand) => operand.kind === 'literal' && (operand.value === 0 || operand.value === 1)))
-  );
 }

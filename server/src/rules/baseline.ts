@@ -4,7 +4,7 @@ import type { Baseline } from '../workspace/baseline-file';
 import { isAtLeast, SEVERITIES } from '../workspace/config';
 import type { Files } from '../workspace/files';
 import type { Layout } from '../workspace/layout';
-import { append } from '../workspace/lists';
+import { indexedBy } from '../workspace/lists';
 import { memoized } from '../workspace/memo';
 import { dirname, relative } from '../workspace/paths';
 import type { Stored } from '../workspace/stored';
@@ -47,10 +47,8 @@ export function acceptedAmong<T extends RuleFinding>(findings: T[], { baselines,
 
 /** The mildest first, so that a mild finding does not use up a severe one's entry. */
 function byIdentity(entries: Entry[]): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const severity of SEVERITIES)
-    for (const entry of entries) if (entry.severity === severity) append(groups, identityOf(entry), entry);
-  return groups;
+  const mildestFirst = SEVERITIES.flatMap((severity) => entries.filter((entry) => entry.severity === severity));
+  return indexedBy(mildestFirst, identityOf);
 }
 
 /** A call is known by its name and what it touches; anything else, by its text. */

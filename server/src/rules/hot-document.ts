@@ -1,12 +1,10 @@
-import { likelyRateOf, loadOf, type Document, type Load, type Write } from '../model/documents';
+import { likelyRateOf, loadOf, type Document, type Write } from '../model/documents';
 import type { Model } from '../model/model';
-import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
+import { isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { pathText } from '../model/trace/paths';
 import { addsToNumber, placeOf, sitesFrom } from '../model/trace/traces';
 import type { Related, RuleFinding } from './finding';
-
-/** A writer that gives this much of a hot document's rate is reported even if it is within budget alone. */
-const LARGE_SHARE = 0.25;
+import { culpritsAmong, overloadText } from './overload';
 
 export function hotDocument({ writes }: Model): RuleFinding[] {
   const hot = new Set(writes.flatMap(({ document }) => (document?.isHot ? [document] : [])));
@@ -15,16 +13,6 @@ export function hotDocument({ writes }: Model): RuleFinding[] {
     const rate = likelyRateOf(document.writes.flatMap((write) => write.flows));
     return culpritsAmong(loads, { rate, budget: document.budget }).map(({ write }) => findingFor(write, document));
   });
-}
-
-export function culpritsAmong<T extends Pick<Load, 'rate'>>(
-  writes: T[],
-  { rate, budget }: Pick<Document, 'rate' | 'budget'>,
-): T[] {
-  const large = writes.filter(
-    (write) => isOver(write.rate, budget) || (write.rate !== undefined && !isOver(rate! * LARGE_SHARE, write.rate)),
-  );
-  return large.length ? large : [writes.reduce((a, b) => ((b.rate ?? 0) > (a.rate ?? 0) ? b : a))];
 }
 
 function findingFor(write: Write, document: Document): RuleFinding {
@@ -45,13 +33,10 @@ function findingFor(write: Write, document: Document): RuleFinding {
 /** A certain finding quotes the part of the rate that needs no assumption. */
 function whatHappens(write: Write, document: Document, isCertain: boolean): string {
   const flows = document.writes.flatMap((one) => one.flows).filter((flow) => !isCertain || flow.basis !== 'assumed');
-  const { rate, basis, isLowerBound } = isCertain ? loadOf(flows) : document;
-  const { budget, breakEvenUsers } = document;
-  const dependsOnUsers = flows.some((flow) => flow.perUser);
-  const users = dependsOnUsers ? ` at ${counted(write.flows[0]!.config.traffic.activeUsers, 'active user')}` : '';
-  const from = dependsOnUsers && breakEvenUsers ? ` from ${counted(breakEvenUsers, 'user')}` : '';
-  const load = `${isLowerBound || rateText(rate!) !== rateText(document.rate!) ? 'at least' : 'about'} ${rateText(rate!)}`;
-  return `${pathText(write.path) ?? 'This document'} gets ${load}${users} (${basis}), over its budget of ${rateText(budget)}${from}.`;
+  const load = isCertain ? loadOf(flows) : document;
+  const isLowerBound = load.isLowerBound || rateText(load.rate!) !== rateText(document.rate!);
+  const users = flows.some((flow) => flow.perUser) ? write.flows[0]!.config.traffic.activeUsers : undefined;
+  return `${pathText(write.path) ?? 'This document'} gets ${overloadText({ ...load, isLowerBound }, users, document)}.`;
 }
 
 function whatToDo({ sharing, flows, rate }: Write, document: Document): string {

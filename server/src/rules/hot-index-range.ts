@@ -1,12 +1,12 @@
 import { certainRateOf, loadOf, type Load, type Write } from '../model/documents';
 import { indexText, type Inflow, type Range } from '../model/indexes/ranges';
 import type { Model } from '../model/model';
-import { counted, isOver, rateText, shardsNeeded } from '../model/rates/factors';
+import { isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { sitesFrom } from '../model/trace/traces';
 import { groupedBy } from '../workspace/lists';
 import { isWithin } from '../workspace/paths';
 import { distinctPlaces, type Related, type RuleFinding } from './finding';
-import { culpritsAmong } from './hot-document';
+import { culpritsAmong, overloadText } from './overload';
 
 /** What one call puts into one range. */
 interface Share extends Load {
@@ -93,11 +93,8 @@ function isCertain({ range, inflows }: Share): boolean {
 /** A certain finding quotes the part of the rate that needs no assumption. */
 function whatHappens(range: Range, isCertain: boolean): string {
   const inflows = range.inflows.filter(({ basis }) => !isCertain || basis !== 'assumed');
-  const { rate, basis, isLowerBound } = loadOf(inflows);
   const users = inflows.some(({ perUser }) => perUser) ? inflows[0]!.config.traffic.activeUsers : undefined;
-  const load = `${isLowerBound ? 'at least' : 'about'} ${rateText(rate!)}${users ? ` at ${counted(users, 'active user')}` : ''}`;
-  const from = users && range.breakEvenUsers ? ` from ${counted(range.breakEvenUsers, 'user')}` : '';
-  return `"${range.field.join('.')}" rises with every write, so one end of ${indexText(range)} gets ${load} (${basis}), over its budget of ${rateText(range.budget)}${from}.`;
+  return `"${range.field.join('.')}" rises with every write, so one end of ${indexText(range)} gets ${overloadText(loadOf(inflows), users, range)}.`;
 }
 
 function whatToDo(range: Range, ranges: Range[]): string {

@@ -5,18 +5,20 @@ import { isOver, rateText } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
 import { collectionText } from '../model/trace/paths';
 import type { WriteTrace } from '../model/trace/traces';
+import { indexedBy } from '../workspace/lists';
 import { findingsAt, type RuleFinding } from './finding';
 
 export function sequentialId({ writes }: Model): RuleFinding[] {
   const flows = writes
     .flatMap((write) => (write.isEcho ? [] : write.flows))
     .filter((flow) => isSequential(flow.linked.trace) && mayBeBusy(flow));
+  const byCall = indexedBy(flows, (flow) => flow.linked.trace.site.call);
   return findingsAt(
     'sequential-id',
     flows.map((flow) => flow.linked.trace),
     (traces) => {
-      const { path } = traces[0];
-      const own = flows.filter((flow) => traces.includes(flow.linked.trace));
+      const { path, site } = traces[0];
+      const own = byCall.get(site.call)!;
       return {
         severity: isOver(certainTotal(own), own[0]!.config.budgets.indexRange) ? 'warning' : 'info',
         message: `IDs in ${collectionText(path)} start with a ${path.segments.at(-1)!.rises}, so every new document lands at one end of the collection, ${loadPhrase(own)}. Use an automatic ID, and keep this value as a field.`,

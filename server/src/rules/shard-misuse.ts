@@ -1,8 +1,9 @@
-import { contains, enclosuresOf, sourcesOf, throughNames } from '../facts/navigate';
+import { contains, loopsAround, sourcesOf, throughNames } from '../facts/navigate';
 import type { Access } from '../facts/security-rules';
 import type { Call } from '../facts/terms';
 import { usesOf } from '../model/document-uses';
 import type { Write } from '../model/documents';
+import { lookUpIn } from '../model/look-up';
 import type { Model } from '../model/model';
 import { onwardFrom } from '../model/onward';
 import { counted, rateText, shardsNeeded } from '../model/rates/factors';
@@ -35,8 +36,8 @@ export function shardMisuse(model: Model): RuleFinding[] {
 
 type Fault = [ReadTrace | WriteTrace, Wording];
 
-function shardsIn({ writes, reads }: Model): Shards[] {
-  const toShards = writes.filter((write) => {
+function shardsIn(model: Model): Shards[] {
+  const toShards = model.writes.filter((write) => {
     const { path, isEcho } = write;
     const isShard = path.segments.at(-1)?.kind === 'shard' || collectionId(path) === EXTENSION_SHARDS;
     return !isEcho && isShard && hasKnownCollections(path) && incremented(write).length > 0;
@@ -44,8 +45,8 @@ function shardsIn({ writes, reads }: Model): Shards[] {
   return groupedBy(toShards, ({ path }) => collectionsKey(path)).map((own) => {
     const { path } = own[0]!;
     const isOfShards = (read: ReadTrace): boolean =>
-      read.mode !== 'trigger' && collectionId(read.path) === collectionId(path) && mayOverlap(read.path, path);
-    return { path, writes: own, reads: reads.filter(isOfShards) };
+      read.mode !== 'trigger' && collectionId(read.path) === collectionId(path);
+    return { path, writes: own, reads: lookUpIn(model).readsOf(path).filter(isOfShards) };
   });
 }
 
@@ -131,7 +132,7 @@ function someShardsOnly(shards: Shards): Fault[] {
 
 /** The number in `limit(5)`, or in the `i < 5` of the loop around a read. */
 function boundOf({ query, site: { call } }: ReadTrace): number | undefined {
-  const loop = enclosuresOf(call).findLast((one) => one.kind === 'loop');
+  const loop = loopsAround(call).at(-1);
   const limit = [...sourcesOf([call])].find((term): term is Call => term.kind === 'call' && term.name === 'limit');
   const isPaged = !!query && !!loop;
   const inLoop = loop?.test?.kind === 'operation' && loop.test.operator === '<' ? loop.test.operands[1] : undefined;

@@ -1,6 +1,6 @@
 import { haveOppositeTests } from '../facts/conditions';
-import { areExclusive, contains, enclosuresOf, exitAfter, methodCallOn } from '../facts/navigate';
-import type { Call, Loop } from '../facts/terms';
+import { areExclusive, contains, enclosuresOf, exitAfter, loopsAround, methodCallOn } from '../facts/navigate';
+import type { Call } from '../facts/terms';
 import type { Model } from '../model/model';
 import type { InTransaction, ReadTrace, Site, WriteTrace } from '../model/trace/traces';
 import { cached, mapIn, memoized } from '../workspace/memo';
@@ -106,8 +106,4 @@ function decidesWhether(written: Call, later: Call): boolean {
   return enclosuresOf(later).some(
     (one) => one.kind === 'branch' && results.some((term) => one.decision.test && contains(one.decision.test, term)),
   );
-}
-
-function loopsAround(call: Call): Loop[] {
-  return enclosuresOf(call).filter((one) => one.kind === 'loop');
 }

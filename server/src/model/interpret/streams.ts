@@ -9,7 +9,7 @@ import type { Frame } from './frame';
 import { withOpenRest } from './library-calls';
 import { elementOf, memberOf } from './members';
 import type { How, Invocation, Outcome, Run } from './outcome';
-import { inputsOf } from './provenance';
+import { inputsOf, storedOrigin } from './provenance';
 import { opaque, stringOf, type Closure, type Lazy, type Snapshot, type Value } from './values';
 
 /** An RxJS observable, as far as its source and the operators on the way say how often it emits. */
@@ -89,11 +89,7 @@ function emitterOf(value: Value): How {
 
 /** The document that a value is all of, if a listener keeps it current. */
 export function listenedTo(value: Value): Snapshot | undefined {
-  const snapshot =
-    value.kind === 'snapshot'
-      ? value
-      : value.kind === 'opaque' && value.origin.from === 'stored' && !value.origin.field.length
-        ? value.origin.snapshot
-        : undefined;
+  const stored = storedOrigin(value);
+  const snapshot = value.kind === 'snapshot' ? value : stored?.field.length === 0 ? stored.snapshot : undefined;
   return snapshot?.read?.mode === 'listen' ? snapshot : undefined;
 }

@@ -1,4 +1,5 @@
 import type { Config } from '../../workspace/config';
+import { once } from '../../workspace/memo';
 import { shardsNeeded } from './factors';
 
 /** The traffic of one counter, per second. */
@@ -61,10 +62,14 @@ export function readsPerSum(shards: number, canSum: boolean): number {
   return canSum ? Math.ceil(shards / ENTRIES_PER_READ) : shards;
 }
 
+const withCents = dollarFormat(2);
+const withoutCents = dollarFormat(0);
+
 export function dollarText(dollars: number): string {
-  return dollars.toLocaleString('en', {
-    style: 'currency',
-    currency: 'USD',
-    maximumFractionDigits: dollars < 100 ? 2 : 0,
-  });
+  return (dollars < 100 ? withCents() : withoutCents()).format(dollars);
+}
+
+/** Making a format loads locale data, and costs far more than using one. */
+function dollarFormat(maximumFractionDigits: number): () => Intl.NumberFormat {
+  return once(() => new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits }));
 }

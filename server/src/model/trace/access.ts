@@ -5,6 +5,7 @@ import { cached, memoized } from '../../workspace/memo';
 import type { TextFile } from '../../workspace/text';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
+import { storedOrigin } from '../interpret/provenance';
 import { optionsOf, stringOf } from '../interpret/values';
 import {
   PEOPLE_COLLECTION,
@@ -107,10 +108,8 @@ function passersOf(term: Term, outcome: boolean, frame: Frame): Passers {
 /** A stored field that has to equal the acting user's ID lets one person through. */
 function ownersIn(field: Term, user: Term, frame: Frame): Passers {
   if (!USER_ID_NAME.test(nameOf(user)) || !actorIn(evaluate(user, frame))) return undefined;
-  const collections = optionsOf(evaluate(field, frame)).flatMap((value) =>
-    value.kind === 'opaque' && value.origin.from === 'stored'
-      ? (stringOf(value.origin.snapshot.reference.segments.at(-2)) ?? [])
-      : [],
+  const collections = optionsOf(evaluate(field, frame)).flatMap(
+    (value) => stringOf(storedOrigin(value)?.snapshot.reference.segments.at(-2)) ?? [],
   );
   return collections.length ? collections : undefined;
 }

@@ -1,4 +1,4 @@
-import { contains, enclosuresOf, exitAfter, receiverOf } from '../../facts/navigate';
+import { contains, exitAfter, loopsAround, receiverOf } from '../../facts/navigate';
 import type { Call, Definition, Loop } from '../../facts/terms';
 import type { Span } from '../../workspace/text';
 import { evaluate } from '../interpret/evaluate';
@@ -33,8 +33,7 @@ export function loopsOn(visits: Visit[], entryIndex: number, end: Position): Pas
 
 function passesAt(position: Position, how?: Visit['how']): Pass[] {
   const { call, frame } = position;
-  const passes = enclosuresOf(call)
-    .filter((one) => one.kind === 'loop')
+  const passes = loopsAround(call)
     .filter((loop) => loop.list || !pollingAround(position))
     .map((loop): Pass => ({ ...passOf(loop, frame), isLast: exitAfter(call, loop) === 'return' }));
   if (how?.kind === 'each') {

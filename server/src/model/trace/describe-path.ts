@@ -1,28 +1,16 @@
-import { contains, dependentsOf, isModuleBody, topFunctionOf } from '../../facts/navigate';
-import { evaluate } from '../interpret/evaluate';
-import { runsWithin, type Frame } from '../interpret/frame';
-import { chainOf, findInput, inputsOf } from '../interpret/provenance';
-import { GLOBAL, isSame, optionsOf, partsOf, stringOf, type Reference, type Value } from '../interpret/values';
-import { frameFor } from '../interpret/variables';
+import type { Frame } from '../interpret/frame';
+import { storedOrigin } from '../interpret/provenance';
+import { optionsOf, partsOf, stringOf, type Reference, type Value } from '../interpret/values';
 import * as names from '../known-names';
-import { actorIn } from './actor';
-import { equalityFiltersOf } from './describe-query';
-import { isClock, keepsMoment, risingOf } from './rising';
-import { isMathRandom, shardCountOf } from './shard-count';
-import type { Path, Segment, SegmentKind } from './traces';
-
-/** More than this many "shards" is a random ID. */
-const MAX_SHARDS = 10_000;
-/** A segment with several parts takes the first of these that any part has. */
-const PRECEDENCE: SegmentKind[] = ['new', 'actor', 'own', 'shard', 'variable', 'common', 'constant'];
-
-type Judgement = Pick<Segment, 'kind' | 'shards' | 'shardsWritten' | 'byName'>;
+import { defaultOf, isSetting, judgeId, lookUpsOf, strongestOf, type Judgement } from './judge-id';
+import { risingOf } from './rising';
+import type { Path, Segment } from './traces';
 
 /** `entry` is the run that the entry point starts: an ID generated outside it is not new for each write. */
 export function describePath(reference: Reference, entry: Frame): Path {
   const segments = reference.segments.map((segment): Segment => {
     const parts = partsOf(segment);
-    const judgements = parts.map((part) => judge(part, entry));
+    const judgements = parts.map((part) => judgeId(part, entry));
     const { kind, shards, shardsWritten, byName } = strongestOf(judgements);
     const ids: string[] = [];
     for (const part of parts) for (const one of optionsOf(part)) if (one.kind === 'opaque') ids.push(one.id);
@@ -52,10 +40,6 @@ function withOneActor(segments: Segment[]): Segment[] {
   });
 }
 
-function strongestOf(judgements: Judgement[]): Judgement {
-  return judgements.reduce((a, b) => (PRECEDENCE.indexOf(b.kind) < PRECEDENCE.indexOf(a.kind) ? b : a));
-}
-
 function textOf(part: Value, { kind }: Judgement): string {
   if (part.kind === 'constant') return String(part.value);
   const named = optionsOf(part).find((option) => option.kind === 'opaque');
@@ -66,129 +50,7 @@ function textOf(part: Value, { kind }: Judgement): string {
   return `{${named?.shownAs ?? (isNameless ? 'id' : named.name)}}`;
 }
 
-function judge(part: Value, entry: Frame): Judgement {
-  if (part.kind === 'constant') return { kind: 'constant' };
-  const actor = actorIn(part) ?? actorOfQuery(part) ?? actorOfPair(part);
-  // A name stands in only for a value of which nothing else is known: `const uid = Date.now()` is no user.
-  if (actor && !(actor.byName && (findInput(part, isGeneratorOrClock, isDeadEnd) || isBesideSession(part, entry))))
-    return { kind: 'actor', ...actor };
-  if (part.kind === 'text') return strongestOf(part.parts.map((one) => judge(one, entry)));
-  if (part.kind === 'choice') {
-    if (part.options.every((option) => option.kind === 'constant')) return { kind: 'common' };
-    const options = part.options.map((option) => judge(option, entry));
-    if (options.every((option) => option.kind === options[0]!.kind)) return options[0]!;
-    // An ID that is generated unless one was saved belongs to whoever saved it.
-    return { kind: options.some((option) => option.kind === 'new' || option.kind === 'own') ? 'own' : 'variable' };
-  }
-
-  const shards = shardCountOf(part);
-  if (shards === 'unknown' || (shards !== undefined && shards <= MAX_SHARDS)) {
-    const literal = findInput(part, (input) => input.kind === 'constant' && input.value === shards);
-    const shardsWritten = literal?.kind === 'constant' ? literal.written : undefined;
-    return { kind: 'shard', shards: shards === 'unknown' ? undefined : Math.max(1, Math.ceil(shards)), shardsWritten };
-  }
-  if (isSetting(part)) return { kind: 'common' };
-
-  if (risingOf(part) === 'counter') return { kind: 'new' };
-
-  const generator = findInput(part, isGenerator, isDeadEnd) ?? findInput(part, isClock, isDeadEnd);
-  if (generator?.kind !== 'opaque' || !('frame' in generator.origin)) return { kind: 'variable' };
-  if (isClock(generator) && findInput(part, isCoarsening, isDeadEnd))
-    return { kind: onlyFromClock(part) ? 'common' : 'variable' };
-  return { kind: runsWithin(generator.origin.frame, entry) ? 'new' : 'own' };
-}
-
-/** Code that takes the acting user's ID from the session, and never compares the two, is given other people's. */
-function isBesideSession(part: Value, entry: Frame): boolean {
-  // What a hook or a store gives may be the session under another name.
-  const source = chainOf(part).find(({ origin }) => origin.from !== 'member');
-  if (source?.origin.from === 'call' && !/params$/i.test(source.name)) return false;
-  const { members, file } = entry.module.facts;
-  const around = isModuleBody(entry.fn.owner) ? entry.fn : topFunctionOf(entry.fn);
-  const uses = (members.get('uid') ?? []).filter(
-    (use) => contains(around, use) && names.SESSION_TEXT.test(file.slice(use)),
-  );
-  return (
-    uses.length > 0 &&
-    !uses.some((use) => optionsOf(evaluate(use, frameFor(use.owner, entry))).some((one) => isSame(one, part))) &&
-    ![...dependentsOf(uses)].some((term) => term.kind === 'operation' && /^[!=]==?$/.test(term.operator))
-  );
-}
-
-/** An environment variable, or a constant of a package that is not in view. */
-function isSetting(part: Value): boolean {
-  const chain = chainOf(part);
-  const isPlain =
-    chain.length > 0 &&
-    chain.every(({ origin }) => origin.from === 'outside' || (origin.from === 'member' && !origin.key));
-  return (
-    isPlain &&
-    (chain[0]!.module === GLOBAL ? chain.some((link) => link.name === 'env') : chain[0]!.module !== undefined)
-  );
-}
-
-/** In `given || Date.now()`, the ID of each new document. */
-function defaultOf(id: Value): Value {
-  const [given, made, other] = optionsOf(id);
-  return made && !other && !findInput(given!, isGeneratorOrClock, isDeadEnd) ? made : id;
-}
-
 function triggerFieldOf(id: Value): string | undefined {
-  const origin = id.kind === 'opaque' ? id.origin : undefined;
-  return origin?.from === 'stored' && origin.snapshot.read?.mode === 'trigger' ? origin.field.join() : undefined;
-}
-
-/** A query for the acting user's documents finds only those. */
-function actorOfQuery(part: Value): ReturnType<typeof actorIn> {
-  return lookUpsOf(part)
-    .map(({ operand }) => actorIn(operand))
-    .find(Boolean);
-}
-
-/** The equality filters of the query that an ID came from. */
-function lookUpsOf(id: Value): { field: Value; operand: Value }[] {
-  return id.kind === 'opaque' && id.origin.from === 'match' ? equalityFiltersOf(id.origin.query) : [];
-}
-
-/** `[me, other].sort().join('_')` */
-function actorOfPair(part: Value): ReturnType<typeof actorIn> {
-  if (part.kind !== 'opaque' || part.name !== 'join') return undefined;
-  const list = findInput(part, (input) => input.kind === 'list' && input.isExact, isDeadEnd);
-  return list && inputsOf(list).map(actorIn).find(Boolean);
-}
-
-function isGenerator(value: Value): boolean {
-  if (value.kind !== 'opaque') return false;
-  if (value.origin.from === 'auto-id' || isMathRandom(value)) return true;
-  const isIdLibrary = names.UNIQUE_ID_MODULES.test(value.module ?? '') && !/^v[35]$/.test(value.name);
-  return (
-    value.origin.from === 'call' &&
-    (isIdLibrary || (value.module !== undefined && names.UNIQUE_ID_CALLS.test(value.name)))
-  );
-}
-
-function isGeneratorOrClock(value: Value): boolean {
-  return isGenerator(value) || isClock(value);
-}
-
-/** An ID that comes out of a record, a list or a service is not a function of what went into it. */
-function isDeadEnd(value: Value): boolean {
-  if (value.kind !== 'opaque') return value.kind === 'object';
-  return value.origin.from === 'element' || (value.origin.from === 'call' && !!value.origin.call.awaited);
-}
-
-function isCoarsening(value: Value): boolean {
-  if (value.kind !== 'opaque') return false;
-  if (value.origin.from === 'operation') return value.origin.operator === '/';
-  return (
-    value.origin.from === 'call' &&
-    !isClock(value) &&
-    !isGenerator(value) &&
-    !keepsMoment(value) &&
-    !names.RANGE_KEEPING_CALLS.has(value.name)
-  );
-}
-
-function onlyFromClock(value: Value): boolean {
-  return !findInput(value, (input) => input.kind === 'opaque' && input.module === undefined && !inputsOf(input).length);
+  const stored = storedOrigin(id);
+  return stored?.snapshot.read?.mode === 'trigger' ? stored.field.join() : undefined;
 }

@@ -3,7 +3,7 @@ import { optionsOf, partsOf, type Opaque, type Reference, type Value } from '../
 import * as names from '../known-names';
 import { actorIn } from './actor';
 import { risingOf, type Rising } from './rising';
-import { shardCountOf } from './shard-count';
+import { MAX_SHARDS, shardCountOf } from './shard-count';
 
 /** How the values of a field are spread. `thing` is an ID of something; `other` is any other variable. */
 export type Spread =
@@ -26,8 +26,6 @@ export type OpenKey = 'item' | 'id';
 
 const MAX_DEPTH = 12;
 const TESTS = new Set(['!', '==', '===', '!=', '!==', '<', '<=', '>', '>=']);
-/** A larger random number is an ID. */
-const MAX_SHARDS = 10_000;
 
 const OF_CONSTANT: FieldTraits = {
   rises: undefined,

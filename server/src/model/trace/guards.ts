@@ -4,7 +4,7 @@ import { cached, memoized, once } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import { evaluate } from '../interpret/evaluate';
 import type { Frame } from '../interpret/frame';
-import { findInput } from '../interpret/provenance';
+import { findInput, storedOrigin } from '../interpret/provenance';
 import { exactList, type Read, type Snapshot, type Value } from '../interpret/values';
 import { KEY_PROPERTIES, PLAIN_TEST_NAMES } from '../known-names';
 import type { Entry, WriteTrace } from './traces';
@@ -116,9 +116,10 @@ function storedDataIn(term: Term, frame: Frame): Tested {
   const sides = new Set<Side>();
   const fields: string[] = [];
   findInput(operands, (input) => {
-    if (input.kind === 'opaque' && input.origin.from === 'stored') {
-      sides.add(input.origin.snapshot.read?.side);
-      fields.push(...input.origin.field.slice(0, 1));
+    const stored = storedOrigin(input);
+    if (stored) {
+      sides.add(stored.snapshot.read?.side);
+      fields.push(...stored.field.slice(0, 1));
     } else if (input.kind === 'snapshot' || input.kind === 'results') sides.add(undefined);
     return false;
   });

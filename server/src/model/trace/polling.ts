@@ -1,4 +1,4 @@
-import { contains, enclosuresOf, exitAfter, isInCatch } from '../../facts/navigate';
+import { contains, exitAfter, isInCatch, loopsAround } from '../../facts/navigate';
 import type { Call } from '../../facts/terms';
 import { secondsOf } from '../interpret/entry-points';
 import { evaluate } from '../interpret/evaluate';
@@ -9,7 +9,7 @@ import type { Position } from './visits';
 /** A `while` loop that sleeps for a fixed time in every pass is a timer. */
 export function pollingAround({ call, frame }: Position): { sleep: Call; seconds: number } | undefined {
   if (!call.enclosure) return undefined;
-  const loop = enclosuresOf(call).findLast((one) => one.kind === 'loop');
+  const loop = loopsAround(call).at(-1);
   const isCounted = loop?.test?.kind === 'operation' && /^[<>]/.test(loop.test.operator);
   // A write that ends the loop, or that is tried again after an error, happens once.
   if (!loop || loop.list || isCounted || exitAfter(call, loop)) return undefined;

@@ -1,4 +1,4 @@
-import { inputsOf } from '../interpret/provenance';
+import { inputsOf, storedOrigin } from '../interpret/provenance';
 import { numberOf, optionsOf, stringOf, type Opaque, type Value } from '../interpret/values';
 import * as names from '../known-names';
 
@@ -34,7 +34,7 @@ export function risingOf(value: Value, depth = 0): Rising | undefined {
       return name === 'seconds' ? inner(origin.object) : undefined;
     case 'operation': {
       const [left, right] = origin.operands;
-      const isStored = left && optionsOf(left).some((one) => one.kind === 'opaque' && one.origin.from === 'stored');
+      const isStored = left && optionsOf(left).some(storedOrigin);
       const isSize =
         left?.kind === 'opaque' &&
         left.origin.from === 'member' &&

@@ -1,4 +1,4 @@
-import { findInput } from '../interpret/provenance';
+import { findInput, storedOrigin } from '../interpret/provenance';
 import { identityOf, isSame, optionsOf, type Reference, type Snapshot, type Value } from '../interpret/values';
 
 /** Whether a write goes to the document that was read, even if it gets there by an ID that the read gave or took. */
@@ -15,11 +15,11 @@ export function isDocumentOf({ reference }: Snapshot, target: Reference): boolea
 }
 
 function isOwnId(written: Value, reference: Reference): boolean {
-  const isIdField = (value: Value): boolean =>
-    value.kind === 'opaque' &&
-    value.origin.from === 'stored' &&
-    value.origin.snapshot.reference.segments.at(-1) === reference.segments.at(-1) &&
-    /^(id|uid|username|slug)$/.test(value.origin.field.join());
+  const isIdField = (value: Value): boolean => {
+    const stored = storedOrigin(value);
+    const isOfDocument = !!stored && stored.snapshot.reference.segments.at(-1) === reference.segments.at(-1);
+    return isOfDocument && /^(id|uid|username|slug)$/.test(stored.field.join());
+  };
   return !!findInput(
     written,
     (value) => isIdField(value) || value === reference.segments.at(-1),

@@ -2,6 +2,9 @@ import { inputsOf } from '../interpret/provenance';
 import { numberOf, type Value } from '../interpret/values';
 import { RANDOM_INTEGER_CALLS, RANGE_KEEPING_CALLS } from '../known-names';
 
+/** A random number with more values than this is an ID. */
+export const MAX_SHARDS = 10_000;
+
 /** For a value that is one of a few, at random or by hash: how many. `'unknown'` if the number is not in view. */
 export function shardCountOf(value: Value): number | 'unknown' | undefined {
   if (value.kind !== 'opaque') return undefined;

@@ -3,7 +3,7 @@ import type { FunctionTerm, Term } from '../../facts/terms';
 import { haveSameItems } from '../../workspace/lists';
 import { evaluate } from '../interpret/evaluate';
 import type { WriteEffect } from '../interpret/outcome';
-import { findInput } from '../interpret/provenance';
+import { findInput, storedOrigin } from '../interpret/provenance';
 import { isSameDocument, optionsOf, type Value } from '../interpret/values';
 import { frameFor } from '../interpret/variables';
 import type { Position } from '../trace/visits';
@@ -19,10 +19,10 @@ type StoredFields = (term: Term) => string[][];
 /** Decides whether a read-modify-write outside a transaction can become a transform where it stands. */
 export function judgeInPlace({ op, target, terms }: WriteEffect, { call, frame }: Position): InPlace | Needed {
   const valueOf = (term: Term): Value => evaluate(term, frameFor(term.owner, frame));
-  const storedField = (value: Value): string[] | undefined =>
-    value.kind === 'opaque' && value.origin.from === 'stored' && isSameDocument(value.origin.snapshot.reference, target)
-      ? value.origin.field
-      : undefined;
+  const storedField = (value: Value): string[] | undefined => {
+    const stored = storedOrigin(value);
+    return stored && isSameDocument(stored.snapshot.reference, target) ? stored.field : undefined;
+  };
   const storedFields: StoredFields = (term) =>
     optionsOf(valueOf(term)).flatMap((option) => {
       const field = storedField(option);

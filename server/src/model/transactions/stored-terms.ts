@@ -1,5 +1,6 @@
 import { isInOptionalChain, isLiteral, isModuleBody, receiverOf, soleValue, throughNames } from '../../facts/navigate';
 import type { Term } from '../../facts/terms';
+import { storedOrigin } from '../interpret/provenance';
 import { fieldPathOf, identityOf, numberOf, optionsOf, type Snapshot } from '../interpret/values';
 import type { Callback } from './callback';
 import { AMOUNT_IS_READ, NOT_AN_ADDITION } from './reasons';
@@ -111,8 +112,8 @@ export function storedTerm(term: Term, callback: Callback): StoredTerm | undefin
 function heldInState(name: Term, definition: Term, callback: Callback): StoredTerm | undefined {
   if (definition.kind !== 'member' || definition.name !== '0') return undefined;
   const [value, other] = optionsOf(callback.valueOf(name)).filter((option) => numberOf(option) !== 0);
-  if (other || value?.kind !== 'opaque' || value.origin.from !== 'stored') return undefined;
-  return { snapshot: value.origin.snapshot, field: value.origin.field, throwsIfMissing: false, mayBeUndefined: true };
+  const stored = value && !other ? storedOrigin(value) : undefined;
+  return stored && { snapshot: stored.snapshot, field: stored.field, throwsIfMissing: false, mayBeUndefined: true };
 }
 
 function withDefault(term: Term & { kind: 'operation' }, callback: Callback): StoredTerm | undefined {
