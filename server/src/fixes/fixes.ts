@@ -17,7 +17,8 @@ import { shardTimestamp } from './shard-timestamp/shard-timestamp';
 import { useAggregation } from './use-aggregation';
 import { useAutoId } from './use-auto-id';
 import { useBulkWriter } from './use-bulk-writer/use-bulk-writer';
-import { useIncrement, useIncrementInPlace } from './use-increment/use-increment';
+import { useIncrementInPlace } from './use-increment/in-place';
+import { useIncrement } from './use-increment/use-increment';
 import { useTransactionForEscape, useTransactionForLostUpdate } from './use-transaction/use-transaction';
 
 const REWRITES: Partial<Record<RuleId, (finding: RuleFinding, model: Model) => Rewrite[]>> = {

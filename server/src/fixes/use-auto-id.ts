@@ -1,7 +1,7 @@
 import {
   contains,
-  enclosuresOf,
   isModuleBody,
+  loopsAround,
   outerSpan,
   receiverOf,
   soleValue,
@@ -185,9 +185,9 @@ function checkIdIsOnlyHere(id: Term[], reference: Term, { site: { call } }: Writ
 
 /** A second run must come to a new ID: one from the clock, or from a count in memory that this function raises. */
 function checkIsNotIdempotent(id: Term[], call: Call): void {
-  const loops = enclosuresOf(call).filter((one) => one.kind === 'loop');
+  const loops = loopsAround(call);
   const runsWithWrite = (term: Term): boolean =>
-    term.owner === call.owner && loops.every((loop) => enclosuresOf(term).includes(loop));
+    term.owner === call.owner && loops.every((loop) => loopsAround(term).includes(loop));
   const isFresh = (term: Term): boolean => {
     if (term.kind === 'call') return CLOCK_CALLS.has(term.name ?? '') && !term.args.length && runsWithWrite(term);
     const variable = term.kind === 'name' ? term.variable : undefined;

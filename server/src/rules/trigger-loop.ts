@@ -1,7 +1,7 @@
 import type { Model } from '../model/model';
 import { starts } from '../model/rates/triggers';
 import { documentText, idsOf } from '../model/trace/paths';
-import { addsToNumber, replacesDocument, type Field, type WriteTrace } from '../model/trace/traces';
+import { addsToNumber, mayWriteField, type Field, type WriteTrace } from '../model/trace/traces';
 import { placeKey } from '../workspace/text';
 import { findingsAt, relatedAt, type RuleFinding } from './finding';
 
@@ -41,13 +41,8 @@ function staysUnguarded({ route: { entry }, path, payload }: WriteTrace, watchin
     return guard.fields.every((name) => payload.fields.some((field) => field.path[0] === name && isAlwaysNew(field)));
   const inSameRun = watching.filter(({ route }) => placeKey(route.entry.place) === placeKey(place));
   return (
-    guard.kind === 'stored' && guard.fields.length > 0 && !inSameRun.some((write) => mayWrite(write, guard.fields))
+    guard.kind === 'stored' && guard.fields.length > 0 && !inSameRun.some((write) => mayWriteField(write, guard.fields))
   );
-}
-
-function mayWrite(write: WriteTrace, names: string[]): boolean {
-  const { isOpen, fields } = write.payload;
-  return replacesDocument(write) || isOpen || fields.some(({ path: [name] }) => name === '{}' || names.includes(name!));
 }
 
 function isAlwaysNew(field: Field): boolean {

@@ -1,12 +1,4 @@
-import {
-  contains,
-  enclosuresOf,
-  outerSpan,
-  receiverOf,
-  someWithin,
-  sourcesOf,
-  stepsWithin,
-} from '../../facts/navigate';
+import { contains, loopsAround, outerSpan, receiverOf, someWithin, sourcesOf, stepsWithin } from '../../facts/navigate';
 import type { Call, FileFacts, FunctionTerm, Term } from '../../facts/terms';
 import type { WriteTrace } from '../../model/trace/traces';
 import type { Span } from '../../workspace/text';
@@ -29,7 +21,7 @@ export function starterOf({ site: { call }, fanOut }: WriteTrace, { file }: File
   const isTheLoop = ({ start, end }: Span): boolean => start <= offset && offset < end;
   for (let inner: Term = call; ;) {
     const owner: FunctionTerm = inner.owner;
-    const loop = enclosuresOf(inner).find((one) => one.kind === 'loop');
+    const [loop] = loopsAround(inner);
     if (loop && isTheLoop(loop)) return { span: loop, owner };
     const each = eachCallOf(owner);
     if (!each) throw new Refusal('The loop is in another function than the write. Move the write into it first.');

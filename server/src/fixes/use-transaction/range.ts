@@ -4,6 +4,7 @@ import {
   enclosuresOf,
   isModuleBody,
   isSeenOutside,
+  loopsAround,
   receiverOf,
   someWithin,
   stepsWithin,
@@ -38,8 +39,7 @@ export function rangeOf(read: ReadTrace, write: WriteTrace, editor: FileEditor):
   const first = statementAt(source, read.site.call);
   const siblings = [...(first.parent as ts.Block).statements];
   const last = siblings.find((one) => contains(spanOf(one), write.site.call));
-  const loops = (call: Call): number => enclosuresOf(call).filter((one) => one.kind === 'loop').length;
-  if (!last || last.end < first.end || loops(write.site.call) > loops(read.site.call))
+  if (!last || last.end < first.end || loopsAround(write.site.call).length > loopsAround(read.site.call).length)
     throw new Refusal('The read and the write are not in one block.');
 
   const usesOutside = (range: Span, variable: Variable): Term[] =>

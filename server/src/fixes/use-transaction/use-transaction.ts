@@ -2,7 +2,7 @@ import type { Model } from '../../model/model';
 import type { Trace, WriteTrace } from '../../model/trace/traces';
 import { attempt, type Rewrite } from '../attempt';
 import { Refusal } from '../fix';
-import { useIncrementInPlace } from '../use-increment/use-increment';
+import { useIncrementInPlace } from '../use-increment/in-place';
 import { routeEscape } from './route-escape';
 import { wrapInTransaction } from './wrap-in-transaction';
 

@@ -252,3 +252,12 @@ export function sitesFrom(trace: Trace, hopIndex: number): Site[] {
 export function replacesDocument({ op, payload }: WriteTrace): boolean {
   return op !== 'update' && !payload.merges;
 }
+
+/** Whether a write may change one of these top-level fields. A computed name may be any. */
+export function mayWriteField(write: WriteTrace, names: string[]): boolean {
+  const { isOpen, fields } = write.payload;
+  const mayBeSame = (a: string, b: string): boolean => a === b || a.includes('{}') || b.includes('{}');
+  return (
+    replacesDocument(write) || isOpen || fields.some(({ path }) => names.some((name) => mayBeSame(path[0] ?? '', name)))
+  );
+}
