@@ -31,6 +31,18 @@ test.each([
 });
 
 test.each([
+  ['useFirestoreDocumentMutation', 'posts', 'refused'],
+  ['upsert', 'posts', 'refused'],
+  ['useFirestoreDocumentMutation', 'users', 'offered'],
+  ['useSettings', 'posts', 'offered'],
+])('%s of another package, given a document of %s, leaves the fix %s', (name, collection, kind) => {
+  const hook = `import { ${name} } from 'data-layer';
+import { doc, getFirestore } from 'firebase/firestore';
+export const use = (id) => ${name}(doc(getFirestore(), '${collection}', id));`;
+  expect(findFix({ 'app.ts': serverApp(), 'hook.js': hook }, 'shard-counter').fix).toMatchObject({ kind });
+});
+
+test.each([
   ['await post(id).delete();\nawait post(id).create({ views: 0 });', 'which resets'],
   ['await db.doc(`old/${id}`).set((await post(id).get()).data()!);\nawait post(id).delete();', 'after a copy'],
 ])('no roll-up makes up for %s', (body, reason) => {

@@ -89,6 +89,12 @@ export function throughNames(term: Term): Term {
   return term;
 }
 
+/** The module that a term is imported from. An import is a member of its module. */
+export function moduleOf(term: Term): string | undefined {
+  const holder = term.kind === 'member' ? throughNames(term.object) : undefined;
+  return holder?.kind === 'module' ? holder.specifier : undefined;
+}
+
 /** The call `term.name(...)`, if that is how the term is used. */
 export function methodCallOn(term: Term): Call | undefined {
   const member = term.parent;

@@ -10,6 +10,7 @@ import { wholeRulesFor } from '../security';
 import { counterOf, type Counter, type Part } from './counter';
 import { findIncrements, type Increment } from './find-increments';
 import { findReaders, type Readers } from './find-readers';
+import { checkNoPackageWrites } from './package-calls';
 
 /** A counter whose increments can safely go to documents below it. Shards and events share this. */
 export interface Move {
@@ -25,6 +26,7 @@ export interface Move {
 export function planMove(write: Write, part: Part, model: Model): Move {
   const counter = counterOf(write, part, model);
   const increments = findIncrements(counter, model);
+  checkNoPackageWrites(counter, model);
   const createsParent = increments.some(({ trace, siblings }) => trace.op === 'set' && !siblings);
   if (createsParent) checkIsNeverDeleted(counter, model);
   const readers = findReaders(counter, model, createsParent);

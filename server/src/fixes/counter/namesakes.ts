@@ -1,23 +1,20 @@
 // The counter's name where no read of its document was followed: behind a library, in a converter or in markup.
 import { scriptOf } from '../../facts/embedded';
 import { factsOf } from '../../facts/file-facts';
-import { isLiteral, sourcesOf, throughNames } from '../../facts/navigate';
+import { isLiteral, moduleOf } from '../../facts/navigate';
 import { mentions } from '../../facts/skim';
 import type { FileFacts, Term } from '../../facts/terms';
 import { usesOf } from '../../model/document-uses';
 import { reasonNotToLoad } from '../../model/link/triage';
 import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
-import { sdkOfModule } from '../../model/sdk';
-import { collectionId } from '../../model/trace/paths';
 import type { ReadTrace } from '../../model/trace/traces';
 import { append } from '../../workspace/lists';
 import { cached, memoized } from '../../workspace/memo';
 import { basename } from '../../workspace/paths';
-import { where } from '../places';
+import { at, where } from '../places';
 import type { Counter } from './counter';
-
-const REFERENCE_MAKERS = new Set(['doc', 'collection', 'collectionGroup', 'query', 'where', 'withConverter']);
+import { packageCallsOn } from './package-calls';
 
 /** A term that takes a field of some name, with the reads in its own file whose documents it takes it from. */
 export interface Namesake {
@@ -49,7 +46,7 @@ export function unfollowedReader(counter: Counter, model: Model): string | undef
   const count = (text: string): number => text.split(`.${name}`).length;
   const isInMarkup = ({ file }: FileFacts): boolean => count(file.text) > count(scriptOf(file).code);
   return (
-    handedToPackages(model).get(collectionId(counter.path)!) ??
+    packageCallsOn(counter, model).map(at)[0] ??
     cached(unfollowedIn(model), counter.field.join('.'), () => {
       const taken = namesakesOf(counter, model).find(({ reads }) => !reads.length);
       if (taken) return where(taken.facts, taken.term);
@@ -64,30 +61,4 @@ function filesWith(name: string, { layout }: Model): FileFacts[] {
     .flatMap((source) => layout.files.read(source) ?? [])
     .filter((file) => mentions(file, name) && !reasonNotToLoad(file))
     .map(factsOf);
-}
-
-/** By each name in the path of a reference that another package than an SDK is given: where that happens. */
-const handedToPackages = memoized(({ files }: Model): Map<string, string> => {
-  const places = new Map<string, string>();
-  for (const facts of files)
-    for (const call of facts.calls.filter(({ callee }) => isOfOtherPackage(callee)))
-      for (const name of call.args.flatMap(namesInReference)) places.set(name, where(facts, call));
-  return places;
-});
-
-/** An import is a member of its module. */
-function moduleOf(term: Term): string | undefined {
-  const holder = term.kind === 'member' ? throughNames(term.object) : undefined;
-  return holder?.kind === 'module' ? holder.specifier : undefined;
-}
-
-function isOfOtherPackage(callee: Term): boolean {
-  const specifier = moduleOf(throughNames(callee));
-  return !!specifier && /^@?\w/.test(specifier) && !sdkOfModule(specifier, 'functions');
-}
-
-function namesInReference(argument: Term): string[] {
-  const made = throughNames(argument);
-  const parts = made.kind === 'call' && REFERENCE_MAKERS.has(made.name ?? '') ? [...sourcesOf([made])] : [];
-  return parts.flatMap((part) => (part.kind === 'literal' ? String(part.value).split('/') : []));
 }

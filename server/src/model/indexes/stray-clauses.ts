@@ -1,5 +1,5 @@
 import { scriptOf } from '../../facts/embedded';
-import { isSpread, throughNames } from '../../facts/navigate';
+import { isSpread, moduleOf, throughNames } from '../../facts/navigate';
 import { mentions } from '../../facts/skim';
 import type { Call, FileFacts } from '../../facts/terms';
 import type { Layout } from '../../workspace/layout';
@@ -83,10 +83,10 @@ const clauseCalls = memoized(({ calls, file }: FileFacts): (StrayClause & { call
 /** Other libraries have `orderBy` and `sum` too. */
 function mayBeFirestores({ callee, name, args }: Call, file: TextFile): boolean {
   const source = throughNames(callee);
-  const holder = source.kind === 'member' ? throughNames(source.object) : undefined;
-  if (holder?.kind === 'module') return !!sdkOfModule(holder.specifier, 'functions');
+  const specifier = moduleOf(source);
+  if (specifier) return !!sdkOfModule(specifier, 'functions');
   const hasShape = name === 'where' ? args.length === 3 || args.some(isSpread) : name === 'orderBy';
-  return !!holder && hasShape && FIRESTORE_TEXT.test(file.text);
+  return source.kind === 'member' && hasShape && FIRESTORE_TEXT.test(file.text);
 }
 
 const clausesInText = memoized((file: TextFile): StrayClause[] => matchesIn(file, () => true));
