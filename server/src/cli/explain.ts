@@ -10,7 +10,7 @@ export function explain(location: string): number {
   if (!lenses.length) {
     const lines = [...new Set(lensesIn(analysis, file).map((lens) => lens.place.start.line))];
     console.error(
-      `${printable(location)} has no write. ${lines.length ? `Lines that have one: ${lines.join(', ')}.` : 'Nor has the rest of the file.'}`,
+      `${printable(location)} has no write or index entry. ${lines.length ? `Lines that have one: ${lines.join(', ')}.` : 'Nor has the rest of the file.'}`,
     );
     return Exit.negative;
   }
