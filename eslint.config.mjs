@@ -46,7 +46,10 @@ export default defineConfig(
     ['client/src/**'],
     [
       protocol,
-      { regex: '/server/src/(?!lsp/(messages|escape)$)', message: 'The client does no analysis: ask the server.' },
+      {
+        regex: '/server/src/(?!(lsp/messages|lsp/escape|workspace/source-extensions)$)',
+        message: 'The client does no analysis: ask the server.',
+      },
     ],
   ),
 );

@@ -1,6 +1,6 @@
 import { Disposable, FileType, workspace, type TextDocument, type Uri } from 'vscode';
+import { SOURCE_EXTENSIONS } from '../../server/src/workspace/source-extensions';
 
-const SOURCE_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'html', 'htm'];
 const MANIFESTS = ['package.json', 'firebase.json', 'firebreak.json', 'firestore.indexes.json', 'firestore.rules'];
 const UNSEARCHED_FOLDERS = ['node_modules', '.git', '.next', '.nuxt', '.svelte-kit', 'dist', 'coverage'];
 /** Bounds what an unrelated project pays at start-up. Open and changed files are always looked at. */

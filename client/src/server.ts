@@ -17,7 +17,7 @@ const LANGUAGES = [
 const DOCUMENTS: DocumentSelector = [
   ...LANGUAGES.map((language) => ({ scheme: 'file', language })),
   // These have a language only if another extension gives them one.
-  { scheme: 'file', pattern: '**/*.{rules,vue,svelte}' },
+  { scheme: 'file', pattern: '**/*.{rules,vue,svelte,astro}' },
   { scheme: 'file', pattern: '**/.gitignore' },
 ];
 

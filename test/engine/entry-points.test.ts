@@ -184,12 +184,23 @@ test.each([
     0.05,
   ],
   [
+    'Astro front matter',
+    'a.astro',
+    `---\r\n${SAVE}const tag: string = '<script>';\r\nawait save()\r\n---\r\n<a />`,
+    VIEW,
+  ],
+  ['Astro script', 'a.astro', `---\n---\n<a /><script>${SAVE}addEventListener('scroll', save);</script>`, INPUT],
+  [
     'HTML',
     'a.html',
     `<body onload="go()"><script type="module">import { save } from './save.js'; function go() { save(); }</script>`,
     VIEW,
   ],
 ])('template: %s', (_, name, code, rate) => runs(CLIENT, name, code, rate));
+
+test('Astro runs front matter for each view, also with a server SDK', () => {
+  runs(SERVER, 'a.astro', `---\n${SAVE}await save();\n---\n<a />`, VIEW);
+});
 
 test('an Angular template in a file of its own', () => {
   const component = `${SAVE}@Component({ templateUrl: './a.html' }) export class A { typed() { save(); } }`;

@@ -266,6 +266,15 @@ await db.runTransaction(async (tx) => {
       'await updateDoc(ref, { likes: increment(1) });\n}\n</script>',
     );
   });
+
+  test.each([
+    ['like.astro', '<script>', '---\nconst title = 1;\n---\n'],
+    ['like.html', '<script type="module" lang="ts">', '<script type="module">const title = 1;</script>\n'],
+  ])('the script of %s, unless another module shares the file', (name, open, otherModule) => {
+    const script = `${open}\n${web(ADD)}</script>\n`;
+    expect(fix({ [name]: script }).text).toContain('likes: increment(1)');
+    expect(why({ [name]: otherModule + script })).toMatch('several inline modules');
+  });
 });
 
 describe('a lost update', () => {
@@ -316,6 +325,7 @@ else await updateDoc(ref, { fans: [...fans, id] }); // <-`;
     ["const next = snap.get('n') + 1;\nawait updateDoc(ref, { n: next });\nreturn next;", 'used elsewhere'],
     ["await updateDoc(ref, { n: snap.get('n') + 1, mean: snap.get('sum') / n });", 'computes more'],
     ["await updateDoc(ref, { n: 0 });\nawait updateDoc(ref, { n: snap.get('n') + 1 });", 'this write undoes that'],
+    ["await updateDoc(ref, { [id]: 0 });\nawait updateDoc(ref, { n: snap.get('n') + 1 });", 'this write undoes that'],
     [
       "await updateDoc(ref, { ids: snap.get('ids').filter((one: string) => one !== globalThis.location?.hash) });",
       'may be undefined',

@@ -161,6 +161,7 @@ test.each([
     'Feed.svelte',
     "<script>import { orderBy } from 'firebase/firestore';\nimport { getDocs } from 'firebase/firestore';\ngetDocs(all);</script>\n<List by={orderBy('at')} />",
   ],
+  ['feed.astro', "---\nconst all = await Astro.locals.logs.orderBy('at').get();\n---\n<List {all} />"],
   ['feed.js', "export const useFeed = () => connect([{ collection: 'logs', orderBy: ['at', 'desc'] }]);"],
 ])('is refused for a query in markup or given as data: %s', (name, text) => {
   expect(refusal({ 'app.ts': LOG, [name]: text }, 'exempt-field')).toContain('cannot be followed');

@@ -1,5 +1,5 @@
 import * as ts from 'typescript';
-import { isComponentFile } from '../workspace/file-kinds';
+import { isAstro, isComponentFile, isPage } from '../workspace/file-kinds';
 import { memoized } from '../workspace/memo';
 import type { TextFile } from '../workspace/text';
 import type { Variable } from './terms';
@@ -26,17 +26,21 @@ const BLOCK = new RegExp(
   String.raw`<!--[^]*?(?:-->|$)|<style\b[^]*?(?:<\/style\s*>|$)|(<script\b${ATTRIBUTES}(?:>|$))([^]*?)(?:<\/script\s*>|$)`,
   'gi',
 );
+const FRONT_MATTER = /^(\s*---)([^]*?)(?:(?<=[\r\n])---|$)/;
+const INLINE_SCRIPT = /<script\b(?![^>]*\bsrc\s*=)[^>]*/gi;
 const OTHER_LANGUAGE = /\stype\s*=\s*["']?(?!module|(text|application)\/(javascript|babel|typescript)|["'])/i;
 /** `@click.prevent=`, `v-on:click=`, `on:click|once=`, `onclick=`, `(click)=` and `{onclick}`. */
 const HANDLER = /(?<=\s)(?:(?:@|v-on:|on:?|\()([a-zA-Z][\w-]*)[\w.|]*\)?\s*=\s*(?=["'{])|(?=\{on([a-z]+)\}))/g;
 
-/** The JavaScript of a file: all of it, or for Vue, Svelte and HTML the scripts and the handlers. */
+/** The JavaScript of a file: all of it, or for a component or a page the scripts and the handlers. */
 export const scriptOf = memoized(({ path, text }: TextFile): Script => {
   if (!isComponentFile(path)) return { code: text, isTypeScript: /\.[cm]?tsx?$/.test(path), handlers: new Map() };
 
-  const pieces: { start: number; code: string }[] = [];
-  let isTypeScript = false;
-  const markup = text.replace(BLOCK, (block, open: string | undefined, code: string, start: number) => {
+  let isTypeScript = isAstro(path);
+  const [front = '', fence = '', frontCode = ''] = (isAstro(path) && FRONT_MATTER.exec(text)) || [];
+  const pieces = front ? [{ start: fence.length, code: frontCode }] : [];
+  const body = text.slice(front.length).padStart(text.length);
+  const markup = body.replace(BLOCK, (block, open: string | undefined, code: string, start: number) => {
     if (open && !OTHER_LANGUAGE.test(open))
       pieces.push({ start: start + open.length, code: block.length > open.length + code.length ? `${code}\n;` : code });
     isTypeScript ||= /\slang\s*=\s*["']?(ts|typescript)/i.test(open ?? '');
@@ -55,6 +59,13 @@ export const scriptOf = memoized(({ path, text }: TextFile): Script => {
     .reduce((done, piece) => done.padEnd(piece.start) + piece.code, '');
   return { code: code.padEnd(text.length), isTypeScript, handlers };
 });
+
+/** Each has imports of its own, though they are analysed as one. */
+export function inlineModulesIn({ path, text }: TextFile): number {
+  if (isAstro(path)) return Number(FRONT_MATTER.test(text)) + (text.match(INLINE_SCRIPT)?.length ?? 0);
+  const scripts = (isPage(path) && text.match(INLINE_SCRIPT)) || [];
+  return scripts.filter((tag) => /\btype\s*=\s*["']?module/i.test(tag)).length;
+}
 
 /** `start` is the handler's opening quote or brace. */
 export function handlersIn(markup: string): { event: string; start: number; code: string }[] {

@@ -51,7 +51,7 @@ export const ROUTER_MODULES = /^(express|hono|fastify|koa-router|@koa\/router|po
 export const ROUTE_FILE =
   /(^|\/)(route|\+server|\+(page|layout)(\.server)?|page|layout|middleware)\.\w+$|\/(pages|routes)\//;
 export const SERVER_PAGE_FILE = /\/app\/(.*\/)?(page|layout)\.\w+$/;
-export const PAGE_FILE = /\.([jt]sx|vue|svelte|html|(component|page)\.ts)$/;
+export const PAGE_FILE = /\.([jt]sx|vue|svelte|astro|html|(component|page)\.ts)$/;
 export const VIEW_EXPORTS = words('GET load loader getServerSideProps generateMetadata middleware');
 export const ROUTE_EXPORTS = words('POST PUT PATCH DELETE action actions');
 export const ROUTE_DECORATORS = words('Get Post Put Patch Delete All');

@@ -1,6 +1,6 @@
 import { basename } from './paths';
+import { SOURCE_EXTENSIONS } from './source-extensions';
 
-const SOURCE_EXTENSIONS = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'html', 'htm'];
 const SOURCE = new RegExp(`\\.(${SOURCE_EXTENSIONS.join('|')})$`);
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 const PROJECT_FILE = /\.(jsonc?|rules)$|^\.(gitignore|firebaserc)$/;
@@ -22,7 +22,12 @@ export function isSource(path: string): boolean {
 
 /** Markup with scripts in it. */
 export function isComponentFile(path: string): boolean {
-  return /\.(vue|svelte|html?)$/.test(path);
+  return /\.(vue|svelte|astro|html?)$/.test(path);
+}
+
+/** Its front matter runs on the server, for each view of the page. */
+export function isAstro(path: string): boolean {
+  return path.endsWith('.astro');
 }
 
 export function isPage(path: string): boolean {

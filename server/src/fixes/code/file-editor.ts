@@ -1,5 +1,5 @@
 import * as ts from 'typescript';
-import { scriptOf } from '../../facts/embedded';
+import { inlineModulesIn, scriptOf } from '../../facts/embedded';
 import { contains, isModuleBody } from '../../facts/navigate';
 import type { FileFacts, Variable } from '../../facts/terms';
 import { basename } from '../../workspace/paths';
@@ -12,8 +12,6 @@ import { indentChanges, type Move } from './indent-changes';
 import { styleOf, type Style } from './style';
 import { capitalized, freeName, mentions, nodeAt, spanOf, treeOf } from './syntax';
 import { syntaxErrorAfter } from './syntax-check';
-
-const INLINE_MODULE = /<script\b(?![^>]*\bsrc\s*=)[^>]*\btype\s*=\s*["']?module/gi;
 
 /** Collects the changes to one file, and keeps its imports in step with them. */
 export class FileEditor {
@@ -31,7 +29,7 @@ export class FileEditor {
     this.style = styleOf(facts);
     if (facts.syntaxError)
       throw new Refusal(`${where(facts, facts.syntaxError.span)} has a syntax error. Mend that first.`);
-    if (/\.html?$/.test(this.file.path) && (this.file.text.match(INLINE_MODULE)?.length ?? 0) > 1)
+    if (inlineModulesIn(this.file) > 1)
       throw new Refusal(`${basename(this.file.path)} has several inline modules. Move this one to a file first.`);
   }
 

@@ -99,7 +99,7 @@ export function mentions(text: string, name: string): boolean {
 
 /** A component's markup can use what its script declares, and is not analysed. */
 export function hasMarkup({ path }: TextFile): boolean {
-  return /\.(vue|svelte)$/.test(path);
+  return /\.(vue|svelte|astro)$/.test(path);
 }
 
 /** Whether a term gives the same each time, and does nothing else. Making a reference by its ID counts as that. */

@@ -83,5 +83,5 @@ function stemOf(path: string): string {
   return path
     .slice(path.lastIndexOf('/', path.length - 2) + 1)
     .replace(/\/$/, '')
-    .replace(/\.(\.|[cm]?[jt]sx?|vue|svelte)?$/, '');
+    .replace(/\.(\.|[cm]?[jt]sx?|vue|svelte|astro)?$/, '');
 }

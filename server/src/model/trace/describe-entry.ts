@@ -1,5 +1,6 @@
 import { isModuleBody } from '../../facts/navigate';
 import type { FunctionTerm } from '../../facts/terms';
+import { isAstro } from '../../workspace/file-kinds';
 import { relative } from '../../workspace/paths';
 import type { Place } from '../../workspace/text';
 import { entry, type EntryHow } from '../interpret/entry-points';
@@ -19,6 +20,7 @@ import { positionsFrom, type Position, type Visit } from './visits';
 
 const NO_KNOWN_CALLER = entry('no known caller', { kind: 'action' });
 const LOADED = entry('loading the module', { kind: 'view' });
+const PAGE_LOAD = entry('page load', { kind: 'view' });
 export const SCRIPT = entry('a one-off script', { kind: 'script' });
 
 /** The innermost entry point on the way to a call decides how often it runs. The tests on the way matter only to a rate. */
@@ -86,8 +88,9 @@ function startedBy(
     return isScriptFile(frame) ? undefined : NO_KNOWN_CALLER;
   if (how.kind !== 'uncalled') return undefined;
   if (isModuleBody(frame.fn)) {
+    if (isAstro(frame.module.facts.file.path)) return PAGE_LOAD;
     if (!isClient(sdk, frame) || isScriptFile(frame)) return SCRIPT;
-    return usesBrowser(frame) ? entry('page load', { kind: 'view' }) : LOADED;
+    return usesBrowser(frame) ? PAGE_LOAD : LOADED;
   }
 
   const known = declaredEntry(frame);
