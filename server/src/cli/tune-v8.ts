@@ -11,6 +11,8 @@ const FLAGS = [
   '--no-turbo-splitting',
   // Most values of the walk die young, though a few from the same code stay.
   '--no-allocation-site-pretenuring',
+  // Node 20 optimises too eagerly. Later versions do not know this flag, and would say so.
+  ...(process.versions.v8.startsWith('11.3.') ? ['--interrupt-budget=150000'] : []),
 ];
 
 export function tuneV8(): void {
