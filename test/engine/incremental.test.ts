@@ -7,7 +7,7 @@ import { lensesIn } from '../../server/src/report/lens';
 import { RULE_IDS } from '../../server/src/workspace/config';
 import { NAMES, SWAPS } from '../support/changing-app';
 import { anyStep, Editing, type Follower, type Step } from '../support/editing';
-import { folderWith, reportOf, WEB } from '../support/project';
+import { ADMIN, folderWith, reportOf, WEB } from '../support/project';
 import { LONG, seeded } from '../support/seeded';
 
 /** All that a user can see: the report, each lens with its explanation, and each fix's result or refusal. */
@@ -146,6 +146,21 @@ test('an edit works out again only the writes that rest on what it changed', () 
   expect(engine.analyze().writes.map(({ place }) => place.start.line)).toEqual([5, 6]);
   expect(paths()[0]).toBe(put);
   expect(paths()[1]).not.toEqual(note);
+});
+
+test('an edit to one function keeps what the others in its file write', () => {
+  const functions = (name: string) =>
+    `${ADMIN}import { onCall } from 'firebase-functions/v2/https';
+export const note = onCall(() => db.doc('${name}/a').set({}));
+export const put = onCall(() => db.doc('puts/a').set({}));
+export const clear = () => db.doc('puts/b').delete();`;
+  const { root, path } = folderWith({ 'index.ts': functions('notes') });
+  const engine = new Engine(root);
+  const paths = () => engine.analyze().writes.map((write) => write.path);
+  const before = paths();
+
+  engine.setText(path('index.ts'), functions('other-notes'));
+  expect(paths().map((one, index) => one === before[index])).toEqual([false, true, true]);
 });
 
 test('an analysis in slices starts again when a file changes, and can be cancelled', async () => {

@@ -5,8 +5,7 @@ import type { Place } from '../../workspace/text';
 import type { Grounds } from '../interpret/session';
 import type { Module, Modules } from '../link/modules';
 import type { Trace } from '../trace/traces';
-import { Counterparts, type Node } from './counterparts';
-import { unchangedParts, type Unchanged } from './revision';
+import { counterpartsOf, type Counterparts, type Node } from './counterparts';
 
 interface Kept {
   traces: Trace[];
@@ -15,8 +14,6 @@ interface Kept {
 
 /** What a trace holds of a file. Everything else in it is plain data. */
 type Held = FileFacts | Node | Place;
-
-const counterparts = new WeakMap<Unchanged, Counterparts>();
 
 /** Brings traces up to date with edits to code that they did not rest on. Undefined if they have to be made anew. */
 export function carriedOver<T extends Kept>(kept: T, modules: Modules): T | undefined {
@@ -30,10 +27,9 @@ export function carriedOver<T extends Kept>(kept: T, modules: Modules): T | unde
 }
 
 function acrossRevision<T extends Kept>(kept: T, before: Module, after: Module): T | undefined {
-  const unchanged = unchangedParts(before, after);
-  const lookUp = cached(counterparts, unchanged, () => new Counterparts(before.facts, after.facts, unchanged));
+  const lookUp = counterpartsOf(before, after);
   const offsets = kept.grounds.seen.get(before)!.map((offset) => lookUp.offset(offset));
-  if (!unchanged.size || !offsets.every((offset) => offset !== undefined)) return undefined;
+  if (!lookUp.unchanged.size || !offsets.every((offset) => offset !== undefined)) return undefined;
 
   const traces = before.facts === after.facts ? kept.traces : movedTraces(kept.traces, lookUp);
   const seen = new Map(kept.grounds.seen).set(after, offsets);

@@ -2,27 +2,35 @@ import { childrenOf } from '../../facts/navigate';
 import { pieceAt } from '../../facts/parts';
 import type { Entry, FileFacts, Step, Term } from '../../facts/terms';
 import { append } from '../../workspace/lists';
-import { cached } from '../../workspace/memo';
+import { cached, memoized } from '../../workspace/memo';
 import type { Place, Span } from '../../workspace/text';
-import type { Unchanged } from './revision';
+import type { Module } from '../link/modules';
+import { unchangedParts, type Unchanged } from './revision';
 
 export type Node = Term | Step | Entry;
+
+const revisionsOf = memoized<Module, WeakMap<Module, Counterparts>>(() => new WeakMap());
+
+export function counterpartsOf(before: Module, after: Module): Counterparts {
+  return cached(revisionsOf(before), after, () => new Counterparts(before, after));
+}
 
 /** Finds, in the new version of a file, what stood in the unchanged parts of the old one. */
 export class Counterparts {
   readonly before: FileFacts;
   readonly after: FileFacts;
-  private readonly unchanged: Unchanged;
+  readonly unchanged: Unchanged;
   private readonly found = new Map<Node, Node | undefined>();
   private byStart: Map<number, Node[]> | undefined;
 
-  constructor(before: FileFacts, after: FileFacts, unchanged: Unchanged) {
-    this.before = before;
-    this.after = after;
-    this.unchanged = unchanged;
+  constructor(before: Module, after: Module) {
+    this.before = before.facts;
+    this.after = after.facts;
+    this.unchanged = unchangedParts(before, after);
   }
 
   node(old: Node): Node | undefined {
+    if (old === this.before.body) return this.after.body;
     return cached(this.found, old, () => {
       const span = this.span(old);
       const there = span && (this.byStart ??= nodesByStart(this.after)).get(span.start);

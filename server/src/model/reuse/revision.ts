@@ -1,22 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isModuleBody } from '../../facts/navigate';
 import { partitionOf, pieceAt, type Part } from '../../facts/parts';
-import type { FileFacts, Term, Variable } from '../../facts/terms';
+import type { Definition, FileFacts, Term, Variable } from '../../facts/terms';
 import { append } from '../../workspace/lists';
-import { cached, memoized } from '../../workspace/memo';
+import { memoized } from '../../workspace/memo';
 import { fileTraits } from '../interpret/file-traits';
 import type { Module } from '../link/modules';
 
 /** For each part of a module that means what it did, the same part in the module's new version. */
 export type Unchanged = ReadonlyMap<Part, Part>;
 
-const revisionsOf = memoized<Module, WeakMap<Module, Unchanged>>(() => new WeakMap());
-
 export function unchangedParts(before: Module, after: Module): Unchanged {
-  return cached(revisionsOf(before), after, () => compare(before, after));
-}
-
-function compare(before: Module, after: Module): Unchanged {
   if (!isDeepStrictEqual(fileTraits(before.facts), fileTraits(after.facts))) return new Map();
   const aligned = align(before, after);
   const unchanged = new Map([...aligned].filter(([a, b]) => signatures(before).get(a) === signatures(after).get(b)));
@@ -89,6 +83,7 @@ function placesOf(variables: Variable[], facts: FileFacts): (Part | string | und
   return variables.flatMap(({ definitions, mutations, references, exportedAs = [], isShared }) => {
     const aliases = references.filter(({ parent, owner }) => parent?.kind === 'definition' && isModuleBody(owner));
     const parts = [...definitions, ...mutations, ...aliases].map((term) => pieceAt(facts, term.start)?.part);
-    return [...parts, ...exportedAs, `${isShared}`];
+    const aliasNames = aliases.flatMap(({ parent }) => (parent as Definition).variable?.exportedAs ?? []);
+    return [...parts, ...exportedAs, ...aliasNames, `${isShared}`];
   });
 }

@@ -1,9 +1,12 @@
+import { isModuleBody } from '../../facts/navigate';
 import { describeFault } from '../../workspace/listing';
+import { memoized } from '../../workspace/memo';
 import type { Place } from '../../workspace/text';
 import { openFrame } from '../interpret/classes';
 import { Session, type Grounds } from '../interpret/session';
-import type { Modules, Progress } from '../link/modules';
+import type { Module, Modules, Progress } from '../link/modules';
 import { carriedOver } from '../reuse/carry-over';
+import { sameJobs } from '../reuse/same-jobs';
 import { Coverage } from './coverage';
 import { declaredEntry } from './declared-entries';
 import { describe } from './describe';
@@ -23,6 +26,7 @@ interface Done extends Traced {
 }
 
 const results = new WeakMap<Job, Done>();
+const lastWalked = memoized<Modules, Map<string, Module>>(() => new Map());
 
 /** Walks the jobs that an edit has touched. Callers go first, so that most functions need no walk of their own. */
 export function* traceJobs(modules: Modules): Generator<Progress, Traced> {
@@ -30,6 +34,7 @@ export function* traceJobs(modules: Modules): Generator<Progress, Traced> {
   const ordered = modules.activeCallersFirst();
   for (const [index, module] of ordered.entries()) {
     const progress = { message: 'Following writes', fraction: 0.8 + (0.2 * index) / ordered.length };
+    inheritResults(module, lastWalked(modules));
     for (const job of jobsCallersFirst(module)) {
       const isCovered = coverage.covers(job);
       const known = results.get(job);
@@ -53,6 +58,23 @@ export function* traceJobs(modules: Modules): Generator<Progress, Traced> {
     }
   }
   return all;
+}
+
+/** An edit to one function leaves most jobs of its file as they were. */
+function inheritResults(module: Module, walked: Map<string, Module>): void {
+  const { path } = module.facts.file;
+  const before = walked.get(path);
+  walked.set(path, module);
+  for (const [old, job] of before && before !== module ? sameJobs(before, module) : []) {
+    const done = results.get(old);
+    if (done && !done.cutShort.length && !done.traces.some(runsOnLoad)) results.set(job, done);
+  }
+}
+
+/** How often it runs then depends on the other statements of the file. Setting up a trigger has no rate. */
+function runsOnLoad(trace: Trace): boolean {
+  const { hops, entry } = trace.route;
+  return isModuleBody(hops[entry.index]!.fn) && !(trace.kind === 'read' && trace.mode === 'trigger');
 }
 
 function run(job: Job, modules: Modules, wasCovered: boolean): Done {
