@@ -24,7 +24,7 @@ export type { WorkspaceOptions as EngineOptions } from './workspace/workspace';
 
 const SLICE_MILLISECONDS = 12;
 /** In source files. A smaller one is analysed whole about as soon. */
-const LARGE_WORKSPACE = 400;
+const LARGE_WORKSPACE = 150;
 
 interface Result {
   model: Model;
