@@ -20,10 +20,10 @@ export function generatedProject(copies) {
   return folderWith(`${copies}-apps`, apps.flat());
 }
 
-/** A backend that is one file of callable functions. One write in ten is to a counter that is over budget. */
-export function oneLargeFile(writes) {
+/** A backend that is one file of callable functions. One write in `counterEvery` is to a hot counter. */
+export function oneLargeFile(writes, counterEvery) {
   const handler = (n) => `export const save${n} = onCall(async ({ auth, data }) => {
-  ${n % 10 ? `await db.doc(\`users/\${auth.uid}/notes${n}/\${data.id}\`).set({ text: data.text });` : `await db.doc(\`posts${n}/\${data.id}\`).update({ likes: FieldValue.increment(1) });`}
+  ${n % counterEvery ? `await db.doc(\`users/\${auth.uid}/notes${n}/\${data.id}\`).set({ text: data.text });` : `await db.doc(\`posts${n}/\${data.id}\`).update({ likes: FieldValue.increment(1) });`}
 });
 `;
   const head = `import { FieldValue, getFirestore } from 'firebase-admin/firestore';

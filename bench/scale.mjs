@@ -19,7 +19,8 @@ export function timeGrowth() {
   };
   return Object.fromEntries([
     growth('apps of 4 files', 100, (apps) => timeScan(generatedProject(apps))),
-    growth('writes in one file', 200, (writes) => timeScan(oneLargeFile(writes))),
+    growth('writes in one file', 200, (writes) => timeScan(oneLargeFile(writes, 10))),
+    growth('hot counters in one file', 200, (writes) => timeScan(oneLargeFile(writes, 1))),
     growth('MB of audit log', 10, timeMeasure),
   ]);
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Fix, FixId, OfferedFix } from './fixes/fix';
 import { fixAll } from './fixes/fix-all';
-import { fixesFor, fixesForTransaction } from './fixes/fixes';
+import { candidatesFor, fixesForTransaction, type Candidate } from './fixes/fixes';
 import { suppress } from './fixes/suppress';
 import { Modules, type Progress } from './model/link/modules';
 import { buildModel, type Model } from './model/model';
@@ -29,7 +29,7 @@ const LARGE_WORKSPACE = 150;
 interface Result {
   model: Model;
   analysis: Analysis;
-  fixesOf(finding: RuleFinding): Fix[];
+  candidatesOf(finding: RuleFinding): Candidate[];
 }
 
 /** The analysis of one root folder. The command and the language server are both thin layers over this. */
@@ -101,7 +101,7 @@ export class Engine {
 
   /** The fixes, offered and refused, for the findings and the transactions on some lines. */
   fixesAt(file: string, firstLine: number, lastLine = firstLine): { fix: Fix; finding?: Finding }[] {
-    const { model, analysis, fixesOf } = this.finish();
+    const { model, analysis, candidatesOf } = this.finish();
     const path = normalizePath(file);
     const isHere = ({ place }: { place: Place }): boolean =>
       place.file === path && place.start.line >= firstLine && place.start.line <= lastLine;
@@ -109,6 +109,7 @@ export class Engine {
     const others = model.transactions.filter(
       (transaction) => isHere(transaction) && !findings.some((finding) => finding.transaction === transaction),
     );
+    const fixesOf = (finding: Finding): Fix[] => candidatesOf(finding).flatMap((one) => [one.fix(), ...one.variants()]);
     return [
       ...findings.flatMap((finding) => fixesOf(finding).map((fix) => ({ fix, finding }))),
       ...others.flatMap((transaction) => fixesForTransaction(transaction, model).map((fix) => ({ fix }))),
@@ -151,13 +152,15 @@ export class Engine {
 
   private *steps(modules: Modules): Generator<Progress, Result> {
     const model = yield* buildModel(modules);
-    const fixesOf = memoized((finding: RuleFinding) => fixesFor(finding, model));
+    const candidatesOf = memoized((finding: RuleFinding) => candidatesFor(finding, model));
+    const fixesOf = (finding: RuleFinding, only?: FixId): Fix[] =>
+      candidatesOf(finding).flatMap(({ id, fix }) => (only && id !== only ? [] : fix()));
 
     const findings = runRules(model, (reason) => model.skipped.push({ file: this.root, reason })).map(
       (found): Finding => ({
         // Worked out only when asked for, which the editor does not do on each keystroke.
         get fixes(): FixId[] {
-          return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' && !fix.variant ? [fix.id] : []));
+          return fixesOf(this).flatMap((fix) => (fix.kind === 'offered' ? [fix.id] : []));
         },
         ...found,
       }),
@@ -182,6 +185,6 @@ export class Engine {
       textOf: (file) => layout.files.read(file),
       covers: (file) => layout.sources.includes(file) || indexFilesOf(layout.firebase).includes(file),
     };
-    return { model, analysis, fixesOf };
+    return { model, analysis, candidatesOf };
   }
 }

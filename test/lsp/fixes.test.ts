@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { CodeAction, CreateFile, ShowDocumentParams, TextDocumentEdit } from 'vscode-languageserver';
+import { ADMIN } from '../support/project';
 import { LAPS, SAMPLE_APP, VIEWS } from './sample-app';
 import { edited, startClient } from './test-client';
 
@@ -91,6 +92,20 @@ test('without a preview, the shard lens asks first, and applies nothing when it 
   await client.run(shard.command!);
   expect(client.received('window/showMessageRequest')).toMatchObject([{ message: expect.stringContaining('To undo') }]);
   expect(client.received('workspace/applyEdit')).toEqual([]);
+});
+
+test('of two counters on one line, each shard lens applies its own fix', async () => {
+  const workspace = { applyEdit: true, workspaceEdit: { resourceOperations: ['create' as const] } };
+  const add = (field: string) => `await db.doc('stats/${field}').update({ ${field}: FieldValue.increment(1) });`;
+  const code = `${ADMIN}// firebreak-rate 5/s\nexport async function count() { ${add('cats')} ${add('dogs')} }\n`;
+  const client = await startClient({ 'count.ts': code }, { capabilities: { workspace } });
+  await client.open('count.ts');
+  for (const { command } of await client.lenses('count.ts'))
+    if (command!.title.startsWith('Shard')) await client.run(command!);
+  expect(client.received('window/showMessageRequest')).toMatchObject([
+    { message: expect.stringContaining('catsShards') },
+    { message: expect.stringContaining('dogsShards') },
+  ]);
 });
 
 test('an unopened file that changed without notice is not edited from its old text', async () => {

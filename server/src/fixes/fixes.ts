@@ -5,13 +5,13 @@ import type { ReadTrace, WriteTrace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleFinding } from '../rules/finding';
 import type { RuleId } from '../workspace/config';
-import { cached, memoized } from '../workspace/memo';
+import { cached, memoized, once } from '../workspace/memo';
 import { dirname } from '../workspace/paths';
 import { attempt, type Rewrite } from './attempt';
 import { bufferWrites } from './buffer-writes';
 import { incrementedField } from './counter/counter';
 import { exemptField } from './exempt-field';
-import type { Fix } from './fix';
+import type { Fix, FixId } from './fix';
 import { shardCounter } from './shard-counter/shard-counter';
 import { shardTimestamp } from './shard-timestamp/shard-timestamp';
 import { useAggregation } from './use-aggregation';
@@ -40,28 +40,39 @@ export function rewritesFor(finding: RuleFinding, model: Model): Rewrite[] {
   return REWRITES[finding.rule]?.(finding, model) ?? [];
 }
 
-/** The fixes that a finding's rule has, each offered or refused. */
-export function fixesFor(finding: RuleFinding, model: Model): Fix[] {
-  const workOut = (): Fix[] => rewritesFor(finding, model).flatMap((rewrite) => attemptWithVariant(rewrite, model));
+/** A fix that is worked out, and so offered or refused, when it is first asked for. */
+export interface Candidate {
+  id: FixId;
+  fix(): Fix;
+  /** A fix's second form is listed only where it adds something to the first. */
+  variants(): Fix[];
+}
+
+export function candidatesFor(finding: RuleFinding, model: Model): Candidate[] {
+  const list = (): Candidate[] => rewritesFor(finding, model).map((rewrite) => candidateOf(rewrite, model));
   const field = finding.rule === 'hot-document' && incrementedField(finding.write!);
-  if (!field || finding.write!.sharing.kind === 'sharded') return workOut();
+  if (!field || finding.write!.sharing.kind === 'sharded') return list();
   // A counter's fix changes all of its writers, so those of one folder share it.
   const { place, path, document } = finding.write!;
   const known = counterFixesIn(model)(document!);
   const key = JSON.stringify([dirname(place.file), pathText(path), field]);
-  return cached(known, key, workOut);
+  return cached(known, key, list);
 }
 
-const counterFixesIn = memoized<Model, (document: Document) => Map<string, Fix[]>>(() => memoized(() => new Map()));
+const counterFixesIn = memoized<Model, (document: Document) => Map<string, Candidate[]>>(() =>
+  memoized(() => new Map()),
+);
 
 /** A transaction with no finding still gets an answer to "why not increment()?". */
 export function fixesForTransaction(transaction: Transaction, model: Model): Fix[] {
   return [attempt(useIncrement(transaction, model), model.layout)];
 }
 
-/** A fix's second form is listed only where it adds something to the first. */
-function attemptWithVariant(rewrite: Rewrite, { layout }: Model): Fix[] {
-  const fix = attempt(rewrite, layout);
-  const variant = fix.kind === 'offered' && rewrite.withRollUp && attempt(rewrite.withRollUp, layout);
-  return variant && variant.title !== fix.title ? [fix, variant] : [fix];
+function candidateOf(rewrite: Rewrite, { layout }: Model): Candidate {
+  const fix = once(() => attempt(rewrite, layout));
+  const variants = once(() => {
+    const variant = fix().kind === 'offered' && rewrite.withRollUp && attempt(rewrite.withRollUp, layout);
+    return variant && variant.title !== fix().title ? [variant] : [];
+  });
+  return { id: rewrite.id, fix, variants };
 }

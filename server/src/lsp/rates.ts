@@ -8,8 +8,9 @@ import type {
 } from 'vscode-languageserver';
 import type { Analysis, Finding } from '../engine';
 import { lensesIn, type Lens } from '../report/lens';
+import { append } from '../workspace/lists';
 import { comparePlaces } from '../workspace/text';
-import { applyFixCommand, fixesOnLines } from './fix-choice';
+import { applyFixCommand, fixesOnLines, shardChoices } from './fix-choice';
 import type { OpenDocument } from './documents';
 import { inertText } from './escape';
 import { COMMANDS, type Page } from './messages';
@@ -143,26 +144,18 @@ export class Rates {
   }
 
   private lenses(document: OpenDocument, analysis: Analysis): CodeLens[] {
+    const findingsByLine = new Map<number, Finding[]>();
+    for (const finding of [...analysis.findings, ...analysis.accepted])
+      if (finding.place.file === document.file.path) append(findingsByLine, finding.place.start.line, finding);
     return this.shown(document, analysis).flatMap((shown) => {
-      const range = this.session.documents.range(shown.place);
-      const commands = [explainCommand(document, shown), ...this.shardCommands(document, shown, analysis)];
-      return commands.map((command) => ({ range, command }));
+      const { lens, place } = shown;
+      const onLine = (lens.hot && this.session.support.applyEdit && findingsByLine.get(place.start.line)) || [];
+      const shards = shardChoices(document, onLine, analysis).filter(
+        ({ fix, finding }) => fix.kind === 'offered' && !comparePlaces(finding!.place, place),
+      );
+      const range = this.session.documents.range(place);
+      return [explainCommand(document, shown), ...shards.map(applyFixCommand)].map((command) => ({ range, command }));
     });
-  }
-
-  private shardCommands(
-    document: OpenDocument,
-    { lens, place }: ShownLens,
-    { findings, accepted }: Analysis,
-  ): Command[] {
-    const isHotHere = (finding: Finding): boolean =>
-      finding.rule === 'hot-document' && !comparePlaces(finding.place, place);
-    if (!lens.hot || !this.session.support.applyEdit || !(findings.some(isHotHere) || accepted.some(isHotHere)))
-      return [];
-    return fixesOnLines(this.session, document, place.start.line, place.start.line)
-      .filter(({ fix }) => fix.id === 'shard-counter' && fix.kind === 'offered' && !fix.variant)
-      .filter(({ finding }) => finding && isHotHere(finding))
-      .map(applyFixCommand);
   }
 
   private inlayHint(document: OpenDocument, shown: ShownLens): InlayHint {

@@ -19,8 +19,8 @@ export interface Analysis extends Pick<Model, 'writes' | 'transactions' | 'index
   findings: Finding[];
   /** The findings that a baseline accepts, which are not reported. */
   accepted: Finding[];
-  /** Offered and refused. */
-  fixesOf(finding: Finding): Fix[];
+  /** Offered and refused, without variants. Each is worked out whole, so `only` saves time. */
+  fixesOf(finding: Finding, only?: FixId): Fix[];
   /** The files under a broken config are in `skipped`. */
   configErrors: FileError[];
   /** False for a test, or an ignored or excluded file. */

@@ -36,7 +36,7 @@ export function commentsIn(source: ts.SourceFile, span: Span): Span[] {
     ts.forEachTrailingCommentRange(source.text, node.pos, note);
     node.getChildren(source).forEach(visit);
   };
-  visit(source);
+  visit(ts.findAncestor(nodeAt(source, span), ({ pos, end }) => pos <= span.start && end >= span.end) ?? source);
   return [...comments.values()].sort((a, b) => a.start - b.start);
 }
 

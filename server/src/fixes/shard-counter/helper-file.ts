@@ -1,3 +1,4 @@
+import { mentions } from '../../facts/skim';
 import type { Trace } from '../../model/trace/traces';
 import { append } from '../../workspace/lists';
 import { dirname, join, relative } from '../../workspace/paths';
@@ -6,7 +7,7 @@ import { Dialect } from '../code/dialect';
 import type { FileEditor } from '../code/file-editor';
 import { extensionLike, specifierOf } from '../code/local-module';
 import { restyled } from '../code/style';
-import { freeName, mentions } from '../code/syntax';
+import { freeName } from '../code/syntax';
 import { longName, type Counter } from '../counter/counter';
 import { Refusal } from '../fix';
 import { at } from '../places';
@@ -70,7 +71,7 @@ function placeFor(counter: Counter, editors: FileEditor[], changes: ChangeSet): 
     join(folder, `${name}Counter${extension}`);
   const isTaken = (name: string): boolean =>
     ['.ts', '.tsx', '.js', '.jsx', undefined].some((extension) => changes.isTaken(pathFor(name, extension))) ||
-    editors.some(({ file: { text } }) => mentions(text, `${name}Shard`) || mentions(text, `${name}Total`));
+    editors.some(({ file }) => mentions(file, `${name}Shard`) || mentions(file, `${name}Total`));
   const name = freeName([counter.name, longName(counter)], isTaken);
   return { name, path: pathFor(name) };
 }

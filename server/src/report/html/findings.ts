@@ -49,7 +49,7 @@ function findingCard(finding: Finding, analysis: Analysis, links: Links): Markup
   const lenses = lensesAt(analysis, place.file, place.start.line);
   const lens = lenses.find((one) => one.place.start.column === place.start.column) ?? lenses[0];
   const derivation = lens?.explain().sections.filter(({ heading }) => heading !== remedies[0]?.heading) ?? [];
-  const fixes = analysis.fixesOf(finding).filter((fix) => !fix.variant);
+  const fixes = analysis.fixesOf(finding);
   return markup`
 <article class="card">
   <h4><span class="severity ${severity}">${severity}</span> ${placeLink(place, links)}</h4>
