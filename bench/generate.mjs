@@ -20,10 +20,20 @@ export function generatedProject(copies) {
   return folderWith(`${copies}-apps`, apps.flat());
 }
 
-/** A backend that is one file of callable functions. One write in `counterEvery` is to a hot counter. */
-export function oneLargeFile(writes, counterEvery) {
+const ownNote = (n) => `db.doc(\`users/\${auth.uid}/notes${n}/\${data.id}\`).set({ text: data.text })`;
+const counter = (n) => `db.doc(\`posts${n}/\${data.id}\`).update({ likes: FieldValue.increment(1) })`;
+
+/** The nth write of a large file. A scan plans the fixes of each counter, since all are over budget. */
+export const WRITES = {
+  'writes in one file': (n) => (n % 10 ? ownNote(n) : counter(n)),
+  'hot counters in one file': counter,
+  'writers of one hot counter': () => counter(0),
+};
+
+/** A backend that is one file of callable functions. */
+export function oneLargeFile(writes, nthWrite) {
   const handler = (n) => `export const save${n} = onCall(async ({ auth, data }) => {
-  ${n % counterEvery ? `await db.doc(\`users/\${auth.uid}/notes${n}/\${data.id}\`).set({ text: data.text });` : `await db.doc(\`posts${n}/\${data.id}\`).update({ likes: FieldValue.increment(1) });`}
+  await ${nthWrite(n)};
 });
 `;
   const head = `import { FieldValue, getFirestore } from 'firebase-admin/firestore';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { openSync } from 'node:fs';
 import { join } from 'node:path';
-import { generatedProject, oneLargeFile } from './generate.mjs';
+import { generatedProject, oneLargeFile, WRITES } from './generate.mjs';
 import { timeCommand, timeScan } from './process.mjs';
 
 /** What ten times as much of one thing costs. */
@@ -19,8 +19,7 @@ export function timeGrowth() {
   };
   return Object.fromEntries([
     growth('apps of 4 files', 100, (apps) => timeScan(generatedProject(apps))),
-    growth('writes in one file', 200, (writes) => timeScan(oneLargeFile(writes, 10))),
-    growth('hot counters in one file', 200, (writes) => timeScan(oneLargeFile(writes, 1))),
+    ...Object.entries(WRITES).map(([what, nth]) => growth(what, 200, (writes) => timeScan(oneLargeFile(writes, nth)))),
     growth('MB of audit log', 10, timeMeasure),
   ]);
 }

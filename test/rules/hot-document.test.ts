@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../support/check';
-import { ADMIN, WEB } from '../support/project';
+import { ADMIN, scan, WEB } from '../support/project';
 
 const write = (rate: string, field: string) =>
   `  // firebreak-rate ${rate}\n  updateDoc(doc(db, 'posts', id), { ${field}: increment(1) });`;
@@ -69,4 +69,19 @@ onDocumentCreated('users/{uid}/log/{id}', ({ params }) =>
   db.doc(\`users/\${params.uid}\`).update({ n: FieldValue.increment(1) })); // => { rate: 1.17 }`,
     ['hot-document'],
   );
+});
+
+test.each([
+  ['hot-document', "db.doc('stats/all').update({ n: FieldValue.increment(1) })"],
+  ['hot-index-range', "db.collection('logs').add({ at: FieldValue.serverTimestamp() })"],
+])('%s lists the 50 busiest of the other writers', (rule, call) => {
+  const writers = Array.from(
+    { length: 60 },
+    (_, n) => `// firebreak-rate ${600 + n}/s\nexport const f${n} = () => ${call};`,
+  );
+  const findings = scan({ 'app.ts': ADMIN + writers.join('\n') }).findings.filter((one) => one.rule === rule);
+  expect(findings).toHaveLength(60);
+  const linesOfBusiest = findings.map(({ line }) => line).reverse();
+  expect(findings[0].related.map(({ line }) => line)).toEqual(linesOfBusiest.slice(0, 50));
+  expect(findings[59].related.map(({ line }) => line)).toEqual(linesOfBusiest.slice(1, 51));
 });

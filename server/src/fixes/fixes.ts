@@ -1,11 +1,12 @@
 import type { Document } from '../model/documents';
+import type { Range } from '../model/indexes/ranges';
 import type { Model } from '../model/model';
 import { pathText } from '../model/trace/paths';
 import type { ReadTrace, WriteTrace } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
 import type { RuleFinding } from '../rules/finding';
 import type { RuleId } from '../workspace/config';
-import { cached, memoized, once } from '../workspace/memo';
+import { cached, memoized, memoizedByItems, once } from '../workspace/memo';
 import { dirname } from '../workspace/paths';
 import { attempt, type Rewrite } from './attempt';
 import { bufferWrites } from './buffer-writes';
@@ -50,6 +51,7 @@ export interface Candidate {
 
 export function candidatesFor(finding: RuleFinding, model: Model): Candidate[] {
   const list = (): Candidate[] => rewritesFor(finding, model).map((rewrite) => candidateOf(rewrite, model));
+  if (finding.rule === 'hot-index-range') return (sharedByWriters(finding.indexed!.ranges).candidates ??= list());
   const field = finding.rule === 'hot-document' && incrementedField(finding.write!);
   if (!field || finding.write!.sharing.kind === 'sharded') return list();
   // A counter's fix changes all of its writers, so those of one folder share it.
@@ -59,6 +61,7 @@ export function candidatesFor(finding: RuleFinding, model: Model): Candidate[] {
   return cached(known, key, list);
 }
 
+const sharedByWriters = memoizedByItems<Range, { candidates?: Candidate[] }>(() => ({}));
 const counterFixesIn = memoized<Model, (document: Document) => Map<string, Candidate[]>>(() =>
   memoized(() => new Map()),
 );

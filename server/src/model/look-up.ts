@@ -1,6 +1,6 @@
 // Indexes over a model, for work that would otherwise go through every write once for each finding.
-import type { Call, FileFacts } from '../facts/terms';
-import { indexedBy } from '../workspace/lists';
+import type { Call, FileFacts, FunctionTerm } from '../facts/terms';
+import { append, indexedBy } from '../workspace/lists';
 import { memoized, once } from '../workspace/memo';
 import type { Model } from './model';
 import type { Flow } from './rates/flows';
@@ -11,6 +11,8 @@ export interface LookUp {
   /** The flows that may write a document of the path. */
   flowsTo(path: Path): Flow[];
   flowsAt(call: Call): Flow[];
+  /** The writes whose routes make a call in this function. */
+  writesThrough(fn: FunctionTerm): WriteTrace[];
   /** The writes to paths of the same shape. */
   writesTo(path: Path): WriteTrace[];
   readsOf(path: Path): ReadTrace[];
@@ -27,6 +29,12 @@ export const lookUpIn = memoized(({ writes, writeTraces, reads }: Model): LookUp
   const onRoutes = once(
     () => new Set(flows().flatMap((flow) => sitesFrom(flow.linked.trace, 0).map((site) => site.call))),
   );
+  const byFunction = once(() => {
+    const traces = new Map<FunctionTerm, WriteTrace[]>();
+    for (const { linked } of flows())
+      for (const { call } of sitesFrom(linked.trace, 0)) append(traces, call.owner, linked.trace);
+    return traces;
+  });
   const writesByShape = byKey(
     () => writeTraces,
     ({ path }) => pathKey(path),
@@ -42,6 +50,7 @@ export const lookUpIn = memoized(({ writes, writeTraces, reads }: Model): LookUp
   return {
     flowsTo: byPath(flows, (flow) => flow.linked.trace.path),
     flowsAt: byKey(flows, (flow) => flow.linked.trace.site.call),
+    writesThrough: (fn) => byFunction().get(fn) ?? [],
     writesTo: (path) => writesByShape(pathKey(path)),
     readsOf: byPath(
       () => reads,

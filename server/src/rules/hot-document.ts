@@ -1,10 +1,11 @@
-import { likelyRateOf, loadOf, type Document, type Write } from '../model/documents';
+import { likelyRateOf, loadOf, type Document, type Load, type Write } from '../model/documents';
 import type { Model } from '../model/model';
 import { isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { pathText } from '../model/trace/paths';
 import { addsToNumber, placeOf, sitesFrom } from '../model/trace/traces';
+import { memoized } from '../workspace/memo';
 import type { Related, RuleFinding } from './finding';
-import { culpritsAmong, overloadText } from './overload';
+import { culpritsAmong, MAX_OTHER_WRITERS, overloadText } from './overload';
 
 export function hotDocument({ writes }: Model): RuleFinding[] {
   const hot = new Set(writes.flatMap(({ document }) => (document?.isHot ? [document] : [])));
@@ -32,12 +33,21 @@ function findingFor(write: Write, document: Document): RuleFinding {
 
 /** A certain finding quotes the part of the rate that needs no assumption. */
 function whatHappens(write: Write, document: Document, isCertain: boolean): string {
-  const flows = document.writes.flatMap((one) => one.flows).filter((flow) => !isCertain || flow.basis !== 'assumed');
-  const load = isCertain ? loadOf(flows) : document;
+  const { load, growsWithUsers } = (isCertain ? certainPartOf : wholeOf)(document);
   const isLowerBound = load.isLowerBound || rateText(load.rate!) !== rateText(document.rate!);
-  const users = flows.some((flow) => flow.perUser) ? write.flows[0]!.config.traffic.activeUsers : undefined;
+  const users = growsWithUsers ? write.flows[0]!.config.traffic.activeUsers : undefined;
   return `${pathText(write.path) ?? 'This document'} gets ${overloadText({ ...load, isLowerBound }, users, document)}.`;
 }
+
+const wholeOf = memoized((document: Document) => ({
+  load: document as Load,
+  growsWithUsers: document.writes.some(({ flows }) => flows.some((flow) => flow.perUser)),
+}));
+
+const certainPartOf = memoized(({ writes }: Document) => {
+  const flows = writes.flatMap((write) => write.flows).filter((flow) => flow.basis !== 'assumed');
+  return { load: loadOf(flows), growsWithUsers: flows.some((flow) => flow.perUser) };
+});
 
 function whatToDo({ sharing, flows, rate }: Write, document: Document): string {
   const { payload, route } = flows[0]!.linked.trace;
@@ -54,11 +64,17 @@ function whatToDo({ sharing, flows, rate }: Write, document: Document): string {
   return 'Give each writer a document of its own, or write this one less often.';
 }
 
-function relatedTo(write: Write, { writes }: Document): Related[] {
+function relatedTo(write: Write, document: Document): Related[] {
   const { site } = write.flows[0]!.linked.trace;
-  const others = writes.filter((other) => other !== write && other.rate).sort((a, b) => b.rate! - a.rate!);
+  const others = busiestWritesOf(document)
+    .filter((other) => other !== write)
+    .slice(0, MAX_OTHER_WRITERS);
   return [
     ...(site.call === write.site.call ? [] : [{ place: placeOf(site), message: 'The write itself' }]),
     ...others.map((other) => ({ place: other.place, message: `Also writes it: about ${rateText(other.rate!)}` })),
   ];
 }
+
+const busiestWritesOf = memoized(({ writes }: Document) =>
+  writes.filter(({ rate }) => rate).sort((a, b) => b.rate! - a.rate!),
+);

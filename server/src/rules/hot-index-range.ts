@@ -4,9 +4,10 @@ import type { Model } from '../model/model';
 import { isOver, rateText, shardsNeeded } from '../model/rates/factors';
 import { sitesFrom } from '../model/trace/traces';
 import { groupedBy } from '../workspace/lists';
+import { memoized } from '../workspace/memo';
 import { isWithin } from '../workspace/paths';
 import { distinctPlaces, type Related, type RuleFinding } from './finding';
-import { culpritsAmong, overloadText } from './overload';
+import { culpritsAmong, MAX_OTHER_WRITERS, overloadText } from './overload';
 
 /** What one call puts into one range. */
 interface Share extends Load {
@@ -27,14 +28,22 @@ export function hotIndexRange({ indexes, layout }: Model): RuleFinding[] {
 }
 
 function culpritsOf(range: Range): Share[] {
-  const counting = range.isHot ? range.inflows : range.inflows.filter(({ isBurst }) => isBurst);
-  const shares = groupedBy(counting, ({ write }) => write).map((inflows): Share => ({
+  if (range.isHot) return culpritsAmong(sharesOf(range), range).filter((share) => !isOneHotDocument(share));
+  return sharesAmong(
+    range.inflows.filter(({ isBurst }) => isBurst),
+    range,
+  );
+}
+
+const sharesOf = memoized((range: Range) => sharesAmong(range.inflows, range));
+
+function sharesAmong(all: Inflow[], range: Range): Share[] {
+  return groupedBy(all, ({ write }) => write).map((inflows) => ({
     ...loadOf(inflows),
     range,
     write: inflows[0]!.write,
     inflows,
   }));
-  return range.isHot ? culpritsAmong(shares, range).filter((share) => !isOneHotDocument(share)) : shares;
 }
 
 /** That is one fault, and hot-document reports it. */
@@ -46,7 +55,7 @@ function onWrite(shares: Share[]): RuleFinding {
   const { range, write } = shares.find(isCertain) ?? shares[0]!;
   const ranges = [...new Set(shares.map((share) => share.range))];
   const fields = groupedBy(ranges, ({ field }) => field.join()).map(([first]) => first!.field);
-  const others = range.inflows.filter((inflow) => inflow.write.site.call !== write.site.call && inflow.rate);
+  const others = sharesOf(range).filter((share) => share.write.site.call !== write.site.call);
   return {
     ...wordingOf(shares, ranges),
     place: write.place,
@@ -67,7 +76,7 @@ function onEntry(shares: Share[], onWrites: RuleFinding[]): RuleFinding {
   return {
     ...wordingOf(shares, indexed!.ranges),
     place: range.entry!.place,
-    related: distinctPlaces(writersOf(range.inflows, 'Writes into it')),
+    related: distinctPlaces(writersOf(sharesOf(range), 'Writes into it')),
     write,
     indexed,
   };
@@ -79,20 +88,30 @@ function wordingOf(shares: Share[], ranges: Range[]): Pick<RuleFinding, 'rule' |
   return {
     rule: 'hot-index-range',
     severity: certain ? 'warning' : 'info',
-    message: range.isHot ? `${whatHappens(range, !!certain)} ${whatToDo(range, ranges)}` : burstMessage(range),
+    message: range.isHot
+      ? `${(certain ? whatCertainlyHappens : whatMayHappen)(range)} ${whatToDo(range, ranges)}`
+      : burstMessage(range),
     routes: shares.flatMap(({ inflows }) => inflows.map(({ linked }) => sitesFrom(linked.trace, 0))),
   };
 }
 
 function isCertain({ range, inflows }: Share): boolean {
-  return (
-    isOver(certainRateOf(range.inflows), range.budget) && inflows.some(({ rate, basis }) => rate && basis !== 'assumed')
-  );
+  return isCertainlyOver(range) && inflows.some(({ rate, basis }) => rate && basis !== 'assumed');
 }
 
+const isCertainlyOver = memoized(({ inflows, budget }: Range) => isOver(certainRateOf(inflows), budget));
+
+const whatMayHappen = memoized((range: Range) => whatHappens(range, range.inflows));
+
 /** A certain finding quotes the part of the rate that needs no assumption. */
-function whatHappens(range: Range, isCertain: boolean): string {
-  const inflows = range.inflows.filter(({ basis }) => !isCertain || basis !== 'assumed');
+const whatCertainlyHappens = memoized((range: Range) =>
+  whatHappens(
+    range,
+    range.inflows.filter(({ basis }) => basis !== 'assumed'),
+  ),
+);
+
+function whatHappens(range: Range, inflows: Inflow[]): string {
   const users = inflows.some(({ perUser }) => perUser) ? inflows[0]!.config.traffic.activeUsers : undefined;
   return `"${range.field.join('.')}" rises with every write, so one end of ${indexText(range)} gets ${overloadText(loadOf(inflows), users, range)}.`;
 }
@@ -112,9 +131,9 @@ function burstMessage(range: Range): string {
   return `This bulk load writes a rising ${field} into one end of ${indexText(range)}, whose budget is ${rateText(range.budget)} however slowly the load ramps up. Hold the load to that rate, or exempt ${field} from indexing first.`;
 }
 
-function writersOf(inflows: Inflow[], verb: string): Related[] {
-  return groupedBy(inflows, ({ write }) => write).flatMap((own) => {
-    const { rate } = loadOf(own);
-    return rate ? [{ place: own[0]!.write.place, message: `${verb}: about ${rateText(rate)}` }] : [];
-  });
+function writersOf(shares: Share[], verb: string): Related[] {
+  return shares
+    .filter(({ rate }) => rate)
+    .slice(0, MAX_OTHER_WRITERS)
+    .map(({ write, rate }) => ({ place: write.place, message: `${verb}: about ${rateText(rate!)}` }));
 }

@@ -5,6 +5,9 @@ import { counted, isOver, rateText } from '../model/rates/factors';
 /** A writer that gives this much of a hot document's rate is reported even if it is within budget alone. */
 const LARGE_SHARE = 0.25;
 
+/** Each finding lists the busiest of the other writers. All of them would make a report grow with their square. */
+export const MAX_OTHER_WRITERS = 50;
+
 export function culpritsAmong<T extends Pick<Load, 'rate'>>(
   writes: T[],
   { rate, budget }: Pick<Document, 'rate' | 'budget'>,

@@ -6,6 +6,7 @@ import type { Packages } from '../../workspace/packages';
 import type { Span } from '../../workspace/text';
 import { Refusal } from '../fix';
 import { where } from '../places';
+import { variablesByName } from './bindings';
 import type { FileEditor } from './file-editor';
 import { joinedChain } from './style';
 import { isRepeatable, operandText } from './syntax';
@@ -116,9 +117,9 @@ export class Dialect {
       bindings.find((binding) => binding.name === name)?.variable.name;
     const path = [...(sdk.namespace?.path ?? []), 'FieldValue'];
 
-    const alias = editor.facts.variables.find(
-      (variable) => variable.name === 'FieldValue' && editor.isVisible(variable, at) && !editor.isImport(variable),
-    );
+    const alias = variablesByName(editor.facts)
+      .get('FieldValue')
+      ?.find((variable) => editor.isVisible(variable, at) && !editor.isImport(variable));
     if (alias || named('FieldValue')) return named('FieldValue') ?? 'FieldValue';
     if (named('firestore')) return `${named('firestore')}.FieldValue`;
     const whole = bindings.find(

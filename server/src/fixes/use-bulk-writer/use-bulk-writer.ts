@@ -1,9 +1,10 @@
 import { contains, outerSpan, soleValue, stepsWithin } from '../../facts/navigate';
-import type { Call } from '../../facts/terms';
+import type { Call, FileFacts } from '../../facts/terms';
 import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
 import { DATABASE_MAKERS } from '../../model/sdk';
 import type { Trace, WriteTrace } from '../../model/trace/traces';
+import { memoized } from '../../workspace/memo';
 import type { Span } from '../../workspace/text';
 import type { Rewrite } from '../attempt';
 import { partsOfCall } from '../code/call-parts';
@@ -107,11 +108,15 @@ function databaseFor(trace: WriteTrace, place: Span, model: Model, editor: FileE
   const named = [trace, ...nearby]
     .map((one) => dialect.databaseOf(one, partsOfCall(one).reference, place))
     .find(Boolean);
-  const made = editor.facts.variables.filter((variable) => {
-    const value = soleValue(variable);
-    return value?.kind === 'call' && DATABASE_MAKERS.has(value.name ?? '') && editor.isVisible(variable, place);
-  });
+  const made = databasesIn(editor.facts).filter((variable) => editor.isVisible(variable, place));
   const database = named ?? (made.length === 1 && !trace.path.database ? made[0]!.name : undefined);
   if (!database) throw new Refusal('The database has no name before the loop. Put it in a variable first.');
   return database;
 }
+
+const databasesIn = memoized(({ variables }: FileFacts) =>
+  variables.filter((variable) => {
+    const value = soleValue(variable);
+    return value?.kind === 'call' && DATABASE_MAKERS.has(value.name ?? '');
+  }),
+);

@@ -24,12 +24,15 @@ export function dropUnused(editor: FileEditor, replaced: Span[], kept: Span[], r
   const acts = (term: Term): boolean =>
     term.kind === 'call' && !reads.includes(term) && !LOOKING_METHODS.has(term.name ?? '') && !isRepeatable(term);
 
-  const { variables } = editor.facts;
+  const variables = editor.facts.variables.filter(
+    (variable) => !isSeenOutside(variable) && replaced.some((span) => contains(variable.owner, span)),
+  );
   const declarations = new Set(
     variables.flatMap(({ name, definitions: [first] }) => (name && first && stepOf(first)) || []),
   );
   for (const step of [...declarations].sort((a, b) => b.start - a.start)) {
     const own = step.terms.flatMap((term) => (term.kind === 'definition' && term.variable) || []);
+    if (!own.some(isUnused)) continue;
     if (!ts.isVariableStatement(nodeAt(editor.source, step)) || own.some((one) => editor.isImport(one))) continue;
     if (step.terms.some((term) => someWithin(term, acts)) || commentsIn(editor.source, step).length) continue;
     if (own.every(isUnused)) {

@@ -2,7 +2,7 @@ import { contains, mayPrecede, outerSpan, someWithin } from '../../facts/navigat
 import type { Call, FileFacts, Term } from '../../facts/terms';
 import { lookUpIn } from '../../model/look-up';
 import type { Model } from '../../model/model';
-import { idsOf } from '../../model/trace/paths';
+import { idsOf, mayOverlap } from '../../model/trace/paths';
 import { mayWriteField, sitesFrom, type Site, type WriteTrace } from '../../model/trace/traces';
 import type { Rewrite } from '../attempt';
 import { isHiddenAt } from '../code/bindings';
@@ -87,6 +87,9 @@ function mayDifferAt(write: Call, amount: Term, facts: FileFacts): boolean {
 /** The write-back undoes what the same run wrote since the read, and a transform would not. */
 function checkNothingWritesBetween(trace: WriteTrace, model: Model): void {
   const own = sitesFrom(trace, 0).map(({ call }) => call);
+  const nearby = own
+    .flatMap(({ owner }) => lookUpIn(model).writesThrough(owner))
+    .filter(({ path }) => mayOverlap(path, trace.path) && idsOf(path.segments) === idsOf(trace.path.segments));
   for (const { path, rewrites } of trace.payload.fields) {
     const read = rewrites?.read?.call;
     const isBetween = ({ call }: Site): boolean =>
@@ -94,16 +97,7 @@ function checkNothingWritesBetween(trace: WriteTrace, model: Model): void {
       own.some((later) => later.owner === call.owner && mayPrecede(call, later)) &&
       !(read?.owner === call.owner && call.end <= read.start);
     const other =
-      read &&
-      lookUpIn(model)
-        .flowsTo(trace.path)
-        .map(({ linked }) => linked.trace)
-        .find(
-          (one) =>
-            idsOf(one.path.segments) === idsOf(trace.path.segments) &&
-            mayWriteField(one, path.slice(0, 1)) &&
-            sitesFrom(one, 0).some(isBetween),
-        );
+      read && nearby.find((one) => mayWriteField(one, path.slice(0, 1)) && sitesFrom(one, 0).some(isBetween));
     if (other) throw new Refusal(`${at(other.site)} writes the field after it is read, and this write undoes that.`);
   }
 }
