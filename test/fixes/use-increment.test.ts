@@ -288,6 +288,17 @@ describe('a lost update', () => {
     expect(text).not.toContain('getDoc');
   });
 
+  test('is fixed when an earlier handler writes the same document', () => {
+    const code = `${ADMIN}import { onCall } from 'firebase-functions/v2/https';
+const ref = db.doc('stats/all');
+export const reset = onCall(() => ref.update({ n: 0 }));
+export const count = onCall(async () => {
+  const snap = await ref.get();
+  await ref.update({ n: snap.get('n') + 1 });
+});`;
+    expect(fix({ 'app.ts': code }).text).toContain('ref.update({ n: FieldValue.increment(1) })');
+  });
+
   test('keeps a read that something else needs', () => {
     const body =
       'if (!snap.exists()) return;\nconst { likes, title } = snap.data();\nawait updateDoc(ref, { likes: likes - 1 });\nreturn title;';

@@ -52,12 +52,11 @@ function forLostUpdate(traces: WriteTrace[], model: Model, changes: ChangeSet): 
       throw new Refusal('A comment inside the sum would be lost.');
     editor.replace(span, text);
   }
-  const reads = trace.payload.fields.flatMap(({ rewrites }) => rewrites?.read?.call ?? []);
   dropUnused(
     editor,
     sums.map(({ value }) => outerSpan(value)),
     amounts,
-    reads,
+    readsBehind(trace),
   );
   return {
     title: `Use ${sums[0]!.transform}() instead of writing back`,
@@ -67,6 +66,10 @@ function forLostUpdate(traces: WriteTrace[], model: Model, changes: ChangeSet): 
       ...(sums[0]!.transform === 'increment' ? [COUNTS_TWICE] : []),
     ],
   };
+}
+
+function readsBehind({ payload }: WriteTrace): Call[] {
+  return payload.fields.flatMap(({ rewrites }) => rewrites?.read?.call ?? []);
 }
 
 function mayDifferAt(write: Call, amount: Term, facts: FileFacts): boolean {
@@ -86,7 +89,10 @@ function mayDifferAt(write: Call, amount: Term, facts: FileFacts): boolean {
 
 /** The write-back undoes what the same run wrote since the read, and a transform would not. */
 function checkNothingWritesBetween(trace: WriteTrace, model: Model): void {
-  const own = sitesFrom(trace, 0).map(({ call }) => call);
+  const { hops, entry } = trace.route;
+  // What comes before the entry point, such as another handler's set-up, also comes before a read inside it.
+  const isInEntry = ({ owner }: Call): boolean => hops.slice(entry.index).some(({ fn }) => fn === owner);
+  const own = sitesFrom(trace, readsBehind(trace).every(isInEntry) ? entry.index : 0).map(({ call }) => call);
   const nearby = own
     .flatMap(({ owner }) => lookUpIn(model).writesThrough(owner))
     .filter(({ path }) => mayOverlap(path, trace.path) && idsOf(path.segments) === idsOf(trace.path.segments));
