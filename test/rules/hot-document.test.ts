@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { lensesIn } from '../../server/src/report/lens';
 import { check } from '../support/check';
-import { ADMIN, scan, WEB } from '../support/project';
+import { ADMIN, engineWith, scan, WEB } from '../support/project';
 
 const write = (rate: string, field: string) =>
   `  // firebreak-rate ${rate}\n  updateDoc(doc(db, 'posts', id), { ${field}: increment(1) });`;
@@ -69,6 +70,14 @@ onDocumentCreated('users/{uid}/log/{id}', ({ params }) =>
   db.doc(\`users/\${params.uid}\`).update({ n: FieldValue.increment(1) })); // => { rate: 1.17 }`,
     ['hot-document'],
   );
+});
+
+test('an explanation counts the writers that it does not list', () => {
+  const writers = Array.from({ length: 60 }, (_, n) => `export const f${n} = () => db.doc('stats/all').set({});`);
+  const { engine } = engineWith({ 'app.ts': ADMIN + writers.join('\n') });
+  const { sections } = lensesIn(engine.analyze(), `${engine.root}/app.ts`)[0].explain();
+  const { lines } = sections.find(({ heading }) => heading === 'Its other writers')!;
+  expect(lines.slice(50)).toEqual([{ text: 'And 9 more writers.' }]);
 });
 
 test.each([

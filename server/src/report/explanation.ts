@@ -5,6 +5,7 @@ import { isOccasional } from '../model/rates/triggers';
 import { collectionText, documentText } from '../model/trace/paths';
 import { placeOf } from '../model/trace/traces';
 import type { Transaction } from '../model/transactions/transaction';
+import { MAX_OTHER_WRITERS } from '../rules/overload';
 import type { Place } from '../workspace/text';
 import { remedySections } from './remedies';
 import { contentionText, errorsText, estimatesOf, loadText } from './wording';
@@ -149,9 +150,12 @@ function documentSections(document: Document, write: Write): Section[] {
       ? [{ text: `Spreading it over ${shardsNeeded(rate!, budget)} documents would clear the budget.` }]
       : []),
   ];
-  const writers = others
+  const writers: Section['lines'] = others
     .toSorted((a, b) => (b.rate ?? -1) - (a.rate ?? -1))
+    .slice(0, MAX_OTHER_WRITERS)
     .map((other) => ({ text: `${other.op}: ${loadText(other)} (${other.basis})`, place: other.place }));
+  if (others.length > writers.length)
+    writers.push({ text: `And ${counted(others.length - writers.length, 'more writer')}.` });
   return [
     {
       heading: `The busiest document of ${documentText(write.path)}: ${loadText(document)} from all writers (${basis})`,

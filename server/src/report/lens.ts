@@ -1,11 +1,12 @@
 import { contains } from '../facts/navigate';
-import type { Write } from '../model/documents';
+import type { Document, Write } from '../model/documents';
 import type { IndexEntry, Indexes } from '../model/indexes/indexes';
 import { busiestFirst } from '../model/indexes/ranges';
 import { counted, rateText } from '../model/rates/factors';
 import { collectionText, documentText } from '../model/trace/paths';
 import type { Transaction } from '../model/transactions/transaction';
 import { groupedBy } from '../workspace/lists';
+import { memoized } from '../workspace/memo';
 import { comparePlaces, placeKey, type Place } from '../workspace/text';
 import type { Analysis } from './analysis';
 import { explainTransaction, explainWrites, type Explanation } from './explanation';
@@ -26,20 +27,27 @@ export interface Lens {
 
 /** The writes inside a transaction's callback share its lens. */
 export function lensesIn(analysis: Analysis, file: string): Lens[] {
-  return allLensesIn(analysis, file, (write) => !isInsideTransaction(write));
+  return lensesWhere(
+    analysis,
+    ({ place }) => place.file === file,
+    (write) => !isInsideTransaction(write),
+  );
 }
 
 /** The lenses of a line, with one for a write that shares a transaction's. */
 export function lensesAt(analysis: Analysis, file: string, line: number): Lens[] {
-  return allLensesIn(analysis, file, () => true).filter((lens) => lens.place.start.line === line);
+  return lensesWhere(
+    analysis,
+    ({ place }) => place.start.line === line && place.file === file,
+    () => true,
+  );
 }
 
-function allLensesIn(
+function lensesWhere(
   { writes, transactions, indexes }: Analysis,
-  file: string,
+  isHere: (one: { place: Place }) => boolean,
   hasLens: (write: Write) => boolean,
 ): Lens[] {
-  const isHere = ({ place }: { place: Place }): boolean => place.file === file;
   const byCall = groupedBy(writes.filter(isHere).filter(hasLens), ({ place }) => placeKey(place));
   const lenses = [
     ...byCall.map((own) => withIndexes(writeLens(own), own, indexes)),
@@ -90,14 +98,16 @@ function writeParts(write: Write): string[] {
   const shards = sharing.kind === 'sharded' && sharing.shards ? [counted(sharing.shards, 'shard')] : [];
   const all =
     rateText(document.rate!) === rateText(write.rate!) ? [] : [`${loadText(document)} with its other writers`];
-  const source = all.length
-    ? basisText(
-        document.basis,
-        document.writes.flatMap((one) => one.flows),
-      )
-    : basisText(basis, flows);
+  const source = all.length ? basisOfAllWriters(document) : basisText(basis, flows);
   return [own, ...shards, ...all, `${budgetText(document)} (${source})`];
 }
+
+const basisOfAllWriters = memoized(({ basis, writes }: Document) =>
+  basisText(
+    basis,
+    writes.flatMap(({ flows }) => flows),
+  ),
+);
 
 function transactionLens(transaction: Transaction): Lens {
   const { place, reads, writes, contention } = transaction;

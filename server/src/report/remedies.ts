@@ -1,8 +1,9 @@
-import { loadOf, type Write } from '../model/documents';
+import { loadOf, type Document, type Write } from '../model/documents';
 import { dollarText, remediesFor, type Remedy } from '../model/rates/costs';
 import { rateText, shardsNeeded } from '../model/rates/factors';
 import type { Flow } from '../model/rates/flows';
 import { addsToNumber } from '../model/trace/traces';
+import { memoized } from '../workspace/memo';
 import type { Section } from './explanation';
 
 const COMPACT = { notation: 'compact', maximumSignificantDigits: 3 } as const;
@@ -11,9 +12,8 @@ let compact: Intl.NumberFormat | undefined;
 
 /** For a hot counter, its three remedies side by side. */
 export function remedySections({ document, sharing, flows }: Write): Section[] {
-  const adds = ({ linked: { trace } }: Flow): boolean => trace.payload.fields.some(addsToNumber);
   if (!document?.isHot || sharing.kind === 'sharded' || sharing.kind === 'single' || !flows.some(adds)) return [];
-  const increments = loadOf(document.writes.flatMap((write) => write.flows).filter(adds)).rate;
+  const increments = incrementsOf(document).rate;
   if (!increments) return [];
 
   const { config, linked } = flows[0]!;
@@ -45,6 +45,12 @@ export function remedySections({ document, sharing, flows }: Write): Section[] {
       ],
     },
   ];
+}
+
+const incrementsOf = memoized(({ writes }: Document) => loadOf(writes.flatMap(({ flows }) => flows).filter(adds)));
+
+function adds({ linked }: Flow): boolean {
+  return linked.trace.payload.fields.some(addsToNumber);
 }
 
 function row(name: string, { rate, staleSeconds, reads, writes, dollars }: Remedy): string {
