@@ -94,3 +94,8 @@ test.each([
   expect(findings[0].related.map(({ line }) => line)).toEqual(linesOfBusiest.slice(0, 50));
   expect(findings[59].related.map(({ line }) => line)).toEqual(linesOfBusiest.slice(1, 51));
 });
+
+test('an ID that is made from itself does not end the analysis', () => {
+  const code = `${WEB}const shard = String(Math.floor(shard));\nsetDoc(doc(db, 'shards', shard), {});`;
+  expect(scan({ 'app.ts': code })).toMatchObject({ writes: [{ line: 4 }], skipped: [] });
+});

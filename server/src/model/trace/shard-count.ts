@@ -4,13 +4,15 @@ import { RANDOM_INTEGER_CALLS, RANGE_KEEPING_CALLS } from '../known-names';
 
 /** A random number with more values than this is an ID. */
 export const MAX_SHARDS = 10_000;
+/** Half-typed code can make a value its own input, as in `const shard = String(shard)`. */
+const MAX_DEPTH = 16;
 
 /** For a value that is one of a few, at random or by hash: how many. `'unknown'` if the number is not in view. */
-export function shardCountOf(value: Value): number | 'unknown' | undefined {
-  if (value.kind !== 'opaque') return undefined;
+export function shardCountOf(value: Value, depth = 0): number | 'unknown' | undefined {
+  if (value.kind !== 'opaque' || depth > MAX_DEPTH) return undefined;
   const { origin, name } = value;
-  if (origin.from === 'member') return origin.key && shardCountOf(origin.key);
-  if (origin.from === 'operation') return countInOperation(origin.operator, origin.operands);
+  if (origin.from === 'member') return origin.key && shardCountOf(origin.key, depth + 1);
+  if (origin.from === 'operation') return countInOperation(origin.operator, origin.operands, depth);
   if (origin.from !== 'call' || isMathRandom(value)) return undefined;
 
   const args = origin.args.map((arg) => arg());
@@ -21,7 +23,7 @@ export function shardCountOf(value: Value): number | 'unknown' | undefined {
   }
   if (!RANGE_KEEPING_CALLS.has(name)) return undefined;
   const receiver = inputsOf(origin.callee)[0];
-  return (receiver && shardCountOf(receiver)) ?? (args[0] && shardCountOf(args[0]));
+  return (receiver && shardCountOf(receiver, depth + 1)) ?? (args[0] && shardCountOf(args[0], depth + 1));
 }
 
 export function isMathRandom(value: Value): boolean {
@@ -33,12 +35,12 @@ export function isMathRandom(value: Value): boolean {
   );
 }
 
-function countInOperation(operator: string, operands: Value[]): number | 'unknown' | undefined {
+function countInOperation(operator: string, operands: Value[], depth: number): number | 'unknown' | undefined {
   if (operator === '%') return numberOf(operands[1]) ?? 'unknown';
   if (operator === '*' && operands.some(isMathRandom))
     return numberOf(operands.find((operand) => !isMathRandom(operand))) ?? 'unknown';
   const variables = operands.filter((operand) => operand.kind !== 'constant');
   return ['+', '-', '|', '~', '>>', '>>>'].includes(operator) && variables.length === 1
-    ? shardCountOf(variables[0]!)
+    ? shardCountOf(variables[0]!, depth + 1)
     : undefined;
 }
