@@ -61,7 +61,9 @@ function addTo(entry: FileEditor, changes: ChangeSet, wanted: string, template: 
 
 /** It has a name of its own, so that deploying it never deletes functions that were deployed from elsewhere. */
 function addCodebase(changes: ChangeSet, config: string, name: string, template: Template): string {
-  const source = freeName(['functions', NEW_CODEBASE], (one) => changes.isTaken(join(dirname(config), one)));
+  const isTaken = (folder: string): boolean =>
+    changes.isTaken(folder) || listedCodebases(changes, config).some((one) => one.folder === folder);
+  const source = freeName(['functions', NEW_CODEBASE], (one) => isTaken(join(dirname(config), one)));
   const json = changes.json(config);
   const codebase = freeName([NEW_CODEBASE], (one) =>
     blocksOf(json.get(['functions'])).some((block) => block.codebase === one),
@@ -83,6 +85,10 @@ function addCodebase(changes: ChangeSet, config: string, name: string, template:
 function codebasesOf(changes: ChangeSet, config: string, near: string): { folder: string; codebase?: string }[] {
   const { layout } = changes;
   if (!layout.files.read(config)) return [...layout.packages.around(near), { folder: join(layout.root, 'functions') }];
+  return listedCodebases(changes, config);
+}
+
+function listedCodebases(changes: ChangeSet, config: string): { folder: string; codebase?: string }[] {
   return blocksOf(changes.json(config).get(['functions'])).map(({ source, codebase }) => ({
     folder: join(dirname(config), typeof source === 'string' ? source : 'functions'),
     codebase: typeof codebase === 'string' && codebase !== 'default' ? codebase : undefined,
