@@ -99,3 +99,11 @@ test('an ID that is made from itself does not end the analysis', () => {
   const code = `${WEB}const shard = String(Math.floor(shard));\nsetDoc(doc(db, 'shards', shard), {});`;
   expect(scan({ 'app.ts': code })).toMatchObject({ writes: [{ line: 4 }], skipped: [] });
 });
+
+test.each(["const a = doc(a, 'rides', id);", "const a = doc(b, 'rides', id), b = doc(a, 'stops', id);"])(
+  'a reference that is made from itself does not hang the analysis: %s',
+  (made) => {
+    const code = `${WEB}export async function join(id) {\n${made}\nawait updateDoc(a, { ids: [...(await getDoc(a)).get('ids'), id] });\n}`;
+    expect(scan({ 'app.ts': code })).toMatchObject({ writes: [{ line: 5 }], skipped: [] });
+  },
+);

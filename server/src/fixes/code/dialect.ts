@@ -83,7 +83,9 @@ export class Dialect {
   databaseOf({ path }: { path: Path }, reference: Term, at = this.at): string | undefined {
     const { editor } = this;
     const [first] = path.segments;
-    for (let link = throughNames(reference); link.kind === 'call';) {
+    const seen = new Set<Term>();
+    for (let link = throughNames(reference); link.kind === 'call' && !seen.has(link);) {
+      seen.add(link);
       const receiver = this.sdk.style === 'chained' ? receiverOf(link) : undefined;
       const [parent, name] = receiver ? [receiver, link.args[0]] : link.args;
       if (!parent) break;

@@ -72,7 +72,10 @@ export function additionIn(value: Term, callback: Callback): Edit {
 /** A parameter's value is known for one caller only, so only a module's own names count. */
 function isConstant(term: Term, callback: Callback): boolean {
   let root = throughNames(term);
-  while (root.kind === 'member' && !root.key) root = throughNames(root.object);
+  for (const seen = new Set<object>(); root.kind === 'member' && !root.key && !seen.has(root);) {
+    seen.add(root);
+    root = throughNames(root.object);
+  }
   return isModuleBody(root.owner) && numberOf(callback.valueOf(term)) !== undefined;
 }
 
